@@ -1,0 +1,1 @@
+"""The craft of writing and checking teaching content. Nothing here imports Temporal."""

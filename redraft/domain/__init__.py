@@ -1,0 +1,1 @@
+"""Typed models and pure decisions: no input or output, no clock, no model."""

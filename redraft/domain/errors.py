@@ -1,0 +1,80 @@
+"""Failures that a person can act on. Each message names the cause and what to do next."""
+
+from pydantic import ValidationError
+
+
+class RedraftError(Exception):
+    """`kind` is the `error.type` of a job, and the failure type in a Temporal history."""
+
+    kind = "error"
+
+
+class BadInput(RedraftError):
+    """A file, request or setting is wrong."""
+
+    kind = "bad_input"
+
+
+class NotFound(BadInput):
+    kind = "not_found"
+
+
+class TopicNotCovered(RedraftError):
+    kind = "topic_not_covered"
+
+
+class Refused(RedraftError):
+    """A well-formed action that the job's state does not allow."""
+
+    kind = "refused"
+
+
+class Unavailable(RedraftError):
+    """Temporal, a worker or the store cannot be reached."""
+
+    kind = "unavailable"
+
+
+class CostLimit(RedraftError):
+    """The next call could pass the budget, so it was not made."""
+
+    kind = "cost_limit"
+
+
+class ModelError(RedraftError):
+    """A model call failed in a way that another try cannot mend."""
+
+    kind = "model_error"
+
+
+class ModelBusy(ModelError):
+    """A model call failed in a way that may pass: a rate limit, a 5xx, a lost connection."""
+
+    kind = "model_unavailable"
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class BadReply(ModelError):
+    """The model answered, but refused or never gave the shape that was asked for."""
+
+    kind = "bad_reply"
+
+
+class TooLong(ModelError):
+    """The prompt passed the context window or the reply was cut off: ask for less at a time."""
+
+    kind = "too_long"
+
+
+def describe(error: ValidationError, most: int = 3) -> str:
+    """Names each wrong field on one line, without echoing its value, which may be a secret."""
+    problems = []
+    for problem in error.errors()[:most]:
+        field = ".".join(str(part) for part in problem["loc"])
+        unknown = problem["type"] == "extra_forbidden"
+        message = "not a known name" if unknown else problem["msg"].removeprefix("Value error, ")
+        problems.append(f"{field}: {message}" if field else message)
+    return "; ".join(problems)

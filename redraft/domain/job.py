@@ -1,0 +1,80 @@
+"""A job's fixed terms and the states that it passes through."""
+
+from decimal import Decimal
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+from redraft.domain.request import Critic, Mode, Role
+
+
+class Status(StrEnum):
+    RUNNING = "running"
+    COMPLETED = "completed"
+    PARTIAL_SUCCESS = "partial_success"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class StopReason(StrEnum):
+    PASSED = "passed"
+    NOT_CRITIQUED = "not_critiqued"
+    MAX_ITERATIONS = "max_iterations"
+    NO_PROGRESS = "no_progress"
+    COST_LIMIT = "cost_limit"
+    TIME_LIMIT = "time_limit"
+    CRITIC_UNAVAILABLE = "critic_unavailable"
+    MATERIAL_EXHAUSTED = "material_exhausted"
+
+
+class Engine(StrEnum):
+    MODEL = "model"
+    EXTRACTIVE = "extractive"
+
+
+class Failure(BaseModel):
+    type: str
+    message: str
+
+
+class Standards(BaseModel):
+    """How strictly, and by which critics, a draft is judged."""
+
+    critics: list[Critic] = [Critic.FACT, Critic.QUALITY]
+    mode: Mode = Mode.QUICK
+    pass_mark: int = 4
+    context_precision: bool = False
+
+
+class Terms(BaseModel):
+    """What steers a job. It is fixed at the start, so that changed settings cannot alter a running job."""
+
+    providers: dict[Role, str]
+    standards: Standards
+    max_iterations: int
+    max_cost_usd: Decimal
+    max_tokens: int
+    timeout_seconds: float
+    rag_cache: bool
+    partial_refinement: bool
+
+    @property
+    def engine(self) -> Engine:
+        return Engine.MODEL if self.providers else Engine.EXTRACTIVE
+
+
+class Account(BaseModel, frozen=True):
+    """Whom a model call is booked to. `budget_id` names the limit that it counts against."""
+
+    job_id: str
+    budget_id: str
+    task_id: str
+
+
+class Usage(BaseModel):
+    """`cost_usd` is null where a model's price is not known."""
+
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost_usd: float | None = 0.0

@@ -1,0 +1,58 @@
+"""Course material as the rest of Redraft sees it: passages that know where they stand."""
+
+from pydantic import BaseModel
+
+
+class Passage(BaseModel, frozen=True):
+    """A chunk of one page, slide or section.
+
+    `text` is clean and quotable. Each of its lines is a paragraph, list item or table row, with
+    soft line breaks joined. `teachable` is false for licence pages, tables of contents and the like.
+    """
+
+    id: str
+    material_id: str
+    material_title: str
+    text: str
+    page_number: int | None = None
+    location: str
+    heading: str = ""
+    teachable: bool = True
+
+
+class MaterialInfo(BaseModel):
+    material_id: str
+    title: str
+    language: str
+    pages: int | None
+    warnings: list[str] = []
+
+
+class Material(MaterialInfo):
+    passages: list[Passage]
+
+
+class Source(BaseModel, frozen=True):
+    """A quote and its place. Only code sets the place; a quote that was not found has none."""
+
+    material_id: str | None = None
+    material_title: str | None = None
+    page_number: int | None = None
+    location: str | None = None
+    evidence: str
+    passage_id: str | None = None
+
+    @classmethod
+    def within(cls, passage: Passage, evidence: str) -> "Source":
+        return cls(
+            material_id=passage.material_id,
+            material_title=passage.material_title,
+            page_number=passage.page_number,
+            location=passage.location,
+            evidence=evidence,
+            passage_id=passage.id,
+        )
+
+    @property
+    def found(self) -> bool:
+        return self.passage_id is not None

@@ -1,0 +1,80 @@
+"""What a job sets out to write, and from which passages."""
+
+from enum import StrEnum
+
+from pydantic import BaseModel, Field
+
+from redraft.domain.draft import DisplayType, Item, QuestionType
+from redraft.domain.material import Passage
+from redraft.domain.request import Difficulty
+
+
+class Refinement(StrEnum):
+    PARTIAL = "partial"
+    FULL = "full"
+    NONE = "none"
+
+
+class Skill(BaseModel, extra="forbid"):
+    """A kind of content. `description` is for the router, `prompt` for the writer."""
+
+    name: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
+    description: str = Field(min_length=1)
+    prompt: str = Field(min_length=1)
+    display_type: DisplayType = DisplayType.TEXT
+    supports_critic: bool = True
+    supports_refinement: bool = True
+    refinement_strategy: Refinement = Refinement.FULL
+
+
+class Part(BaseModel):
+    type: QuestionType
+    count: int
+    topics: list[str] = []
+
+
+class Plan(BaseModel):
+    """`parts` is for exams. Without `topics`, the content is spread over the whole material."""
+
+    skill: Skill
+    title: str
+    language: str
+    difficulty: Difficulty | None = None
+    topics: list[str] = []
+    parts: list[Part] = []
+
+
+class Slot(BaseModel):
+    """The place of one item, which takes the slot's id.
+
+    A question's slot has a `type`, and a `key` (a letter, `True` or `False`) where code chooses it.
+    """
+
+    id: str
+    passage_ids: list[str]
+    type: QuestionType | None = None
+    key: str | None = None
+    topic: str = ""
+
+
+class Brief(BaseModel):
+    """All that the writer and the critics are shown. It is retrieved once and kept with the job."""
+
+    request: str
+    plan: Plan
+    slots: list[Slot]
+    passages: dict[str, Passage]
+
+    def slot(self, item_id: str) -> Slot:
+        return next(slot for slot in self.slots if slot.id == item_id)
+
+    def passages_for(self, item_id: str) -> list[Passage]:
+        return [self.passages[passage_id] for passage_id in self.slot(item_id).passage_ids]
+
+
+class Assignment(BaseModel):
+    """One item to write. A repair also has the `earlier` text and its `problems`."""
+
+    slot: Slot
+    earlier: Item | None = None
+    problems: list[str] = []

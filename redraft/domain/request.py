@@ -1,0 +1,123 @@
+"""A job as it is asked for, and the options that are fixed when it starts."""
+
+import re
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringConstraints, field_validator
+
+from redraft.domain.draft import QuestionType
+
+DEFAULT_QUESTIONS = 10
+MAX_QUESTIONS = 200
+MAX_PROMPT_CHARACTERS = 4000
+MAX_MATERIALS = 200
+TASK_QUEUE = "redraft"
+
+
+class Critic(StrEnum):
+    FACT = "fact"
+    QUALITY = "quality"
+
+
+class Mode(StrEnum):
+    QUICK = "quick"
+    COMPREHENSIVE = "comprehensive"
+
+
+class Difficulty(StrEnum):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+class Role(StrEnum):
+    WRITER = "writer"
+    CRITIC = "critic"
+
+
+def _storable(text: str) -> str:
+    if "\x00" in text:
+        raise ValueError("holds a NUL character; remove it")
+    return text
+
+
+def _not_blank(text: str) -> str:
+    if not text:
+        raise ValueError("is empty")
+    return text
+
+
+def _integer_as_text(value: object) -> object:
+    return str(value) if type(value) is int else value
+
+
+Text = Annotated[
+    str, StringConstraints(strip_whitespace=True), AfterValidator(_not_blank), AfterValidator(_storable)
+]
+Name = Annotated[Text, Field(max_length=200), BeforeValidator(_integer_as_text)]
+Dollars = Annotated[Decimal, Field(gt=0, le=10_000)]
+Seconds = Annotated[float, Field(gt=0, le=10 * 365 * 86_400)]
+Iterations = Annotated[int, Field(ge=1, le=10)]
+
+_PAGES = re.compile(r"(.+):(\d{1,9}(?:[-–]\d{1,9})?(?:,\s*\d{1,9}(?:[-–]\d{1,9})?)*)")
+
+
+class Selection(BaseModel):
+    """A material, or some of its pages: `NAME`, `NAME:3-10` or `NAME:1,4-6`."""
+
+    name: str
+    ranges: list[tuple[int, int]] = []
+
+    @classmethod
+    def parse(cls, text: str) -> "Selection":
+        if not (match := _PAGES.fullmatch(text)):
+            return cls(name=text)
+        bounds = [re.split("[-–]", part) for part in match[2].split(",")]
+        return cls(name=match[1], ranges=[(int(pair[0]), int(pair[-1])) for pair in bounds])
+
+    def includes(self, page: int | None) -> bool:
+        return not self.ranges or any(first <= (page or 0) <= last for first, last in self.ranges)
+
+    def __str__(self) -> str:
+        pages = ",".join(f"{first}-{last}" for first, last in self.ranges)
+        return f"{self.name}:{pages}" if pages else self.name
+
+
+def check_counts(counts: dict[QuestionType, int]) -> dict[QuestionType, int]:
+    """The counts without the types that are not wanted, if their sum is within the limit."""
+    total = sum(counts.values())
+    if not 1 <= total <= MAX_QUESTIONS or min(counts.values()) < 0:
+        raise ValueError(
+            f"ask for 1 to {MAX_QUESTIONS} questions, not {min([total, *counts.values(), 0]) or total}"
+        )
+    return {kind: count for kind, count in counts.items() if count}
+
+
+class JobRequest(BaseModel, extra="forbid"):
+    """The input of `RedraftJob`. The worker fills in what is left out."""
+
+    unique_content_id: list[Name] = Field(min_length=1, max_length=MAX_MATERIALS)
+    prompt: Annotated[Text, Field(max_length=MAX_PROMPT_CHARACTERS)]
+    user_id: Name | None = None
+    skill: Name | None = None
+    questions: Annotated[dict[QuestionType, int], AfterValidator(check_counts)] | None = None
+    language: Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$")] | None = None
+    difficulty: Difficulty | None = None
+    enabled_critics: list[Critic] | None = None
+    critic_mode: Mode | None = None
+    max_iterations: Iterations | None = None
+    max_cost_usd: Dollars | None = None
+    timeout_seconds: Seconds | None = None
+    debug_mode: bool = False
+    providers: dict[Role, Name] | None = Field(None, description="The provider's name for each role.")
+
+    @field_validator("unique_content_id", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: object) -> object:
+        return value if isinstance(value, list) else [value]
+
+    @property
+    def selections(self) -> list[Selection]:
+        return [Selection.parse(text) for text in self.unique_content_id]

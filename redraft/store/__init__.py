@@ -1,0 +1,1 @@
+"""The record of materials, jobs and spend, on SQLAlchemy Core."""

@@ -1,0 +1,120 @@
+"""The schema. A change here needs a migration beside it; a test compares the two."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import JSONB
+
+metadata = sa.MetaData()
+JSON = sa.JSON(none_as_null=True).with_variant(JSONB(none_as_null=True), "postgresql")
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """A time in UTC. SQLite forgets the zone, so it is put back on reading."""
+
+    impl = sa.DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value and not value.tzinfo else value
+
+
+def _created_at() -> sa.Column[datetime]:
+    return sa.Column("created_at", Moment, nullable=False, default=lambda: datetime.now(UTC))
+
+
+def _job_id() -> sa.Column[str]:
+    return sa.Column("job_id", sa.Text, sa.ForeignKey("orchestration_jobs.id"), nullable=False, index=True)
+
+
+materials = sa.Table(
+    "materials",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("info", JSON, nullable=False),
+    sa.Column("passages", JSON, nullable=False),
+    _created_at(),
+)
+
+jobs = sa.Table(
+    "orchestration_jobs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("run_id", sa.Text, nullable=False),
+    sa.Column("user_id", sa.Text),
+    sa.Column("request", JSON, nullable=False),
+    sa.Column("terms", JSON, nullable=False),
+    sa.Column("experiment_config", JSON, nullable=False),
+    sa.Column("status", sa.Text, nullable=False, index=True),
+    sa.Column("stop_reason", sa.Text),
+    sa.Column("error", JSON),
+    sa.Column("warnings", JSON, nullable=False),
+    sa.Column("plan", JSON),
+    sa.Column("progress", JSON),
+    sa.Column("draft_id", sa.Text),
+    _created_at(),
+)
+
+drafts = sa.Table(
+    "drafts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _job_id(),
+    sa.Column("body", JSON, nullable=False),
+    _created_at(),
+)
+
+tasks = sa.Table(
+    "agent_tasks",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _job_id(),
+    sa.Column("agent_name", sa.Text, nullable=False),
+    sa.Column("iteration_number", sa.Integer, nullable=False),
+    sa.Column("parent_task_id", sa.Text, index=True),
+    sa.Column("model", sa.Text),
+    sa.Column("prompt_tokens", sa.Integer, nullable=False),
+    sa.Column("completion_tokens", sa.Integer, nullable=False),
+    sa.Column("cost_usd", sa.Float),
+    sa.Column("duration_ms", sa.Integer, nullable=False),
+    sa.Column("output", JSON),
+    sa.Column("error", sa.Text),
+    _created_at(),
+)
+
+evaluations = sa.Table(
+    "task_evaluations",
+    metadata,
+    sa.Column("task_id", sa.Text, sa.ForeignKey("agent_tasks.id"), primary_key=True),
+    sa.Column("is_passed", sa.Boolean, nullable=False),
+    sa.Column("metric_details", JSON, nullable=False),
+)
+
+# Money is counted in whole billionths of a dollar, so that sums are exact on every database.
+budgets = sa.Table(
+    "budgets",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("max_nanodollars", sa.BigInteger, nullable=False),
+    sa.Column("max_unpriced_tokens", sa.BigInteger, nullable=False),
+    sa.Column("nanodollars", sa.BigInteger, nullable=False, default=0),
+    sa.Column("unpriced_tokens", sa.BigInteger, nullable=False, default=0),
+)
+
+model_calls = sa.Table(
+    "model_calls",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("job_id", sa.Text, nullable=False, index=True),
+    sa.Column("budget_id", sa.Text, nullable=False, index=True),
+    sa.Column("task_id", sa.Text, nullable=False, index=True),
+    sa.Column("prompt_hash", sa.Text, nullable=False),
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("prompt_tokens", sa.Integer, nullable=False),
+    sa.Column("completion_tokens", sa.Integer, nullable=False),
+    sa.Column("nanodollars", sa.BigInteger),
+    sa.Column("reply", JSON),
+    sa.Column("expires_at", Moment, nullable=False),
+    _created_at(),
+)
