@@ -1,0 +1,182 @@
+"""A Temporal dev server on a file, in a process session of its own so that Ctrl-C does not reach it."""
+
+import os
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+from pydantic import BaseModel, ValidationError
+
+from redraft.domain.errors import BadInput, Unavailable
+
+LOOPBACK = "127.0.0.1"
+START_SECONDS = 60
+STOP_SECONDS = 5
+RETENTION = "2160h"
+
+_LISTENERS = ("port", "ui-port", "http-port", "metrics-port")
+_TUNING = (
+    "--sqlite-pragma=journal_mode=WAL",
+    "--sqlite-pragma=synchronous=FULL",
+    # The default throttle costs each activity about 80 ms.
+    "--dynamic-config-value=history.transferProcessorMaxPollRPS=2000",
+    "--dynamic-config-value=frontend.enableServerVersionCheck=false",
+)
+
+
+class Server(BaseModel):
+    """What `server.json` remembers: the process, for adoption, and its ports, for the next start."""
+
+    pid: int
+    started: float
+    database: Path
+    ports: dict[str, int]
+
+    @property
+    def address(self) -> str:
+        return f"{LOOPBACK}:{self.ports['port']}"
+
+    @property
+    def ui_url(self) -> str:
+        return f"http://{LOOPBACK}:{self.ports['ui-port']}"
+
+    def process(self) -> psutil.Process | None:
+        """The live process, and never a stranger that was given the same id later."""
+        with suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            # Setting the clock moves the start time that the system reports.
+            same = process.create_time() == self.started or _file_flag(self.database) in process.cmdline()
+            if same and process.status() != psutil.STATUS_ZOMBIE:
+                return process
+        return None
+
+
+@contextmanager
+def running_server(program: Path, folder: Path, port: int | None = None) -> Iterator[Server]:
+    """The server of `folder`, stopped on leaving. One caller at a time may use a folder."""
+    server = start_server(program, folder, port)
+    try:
+        yield server
+    finally:
+        stop_server(server)
+
+
+def remembered_server(folder: Path) -> Server | None:
+    try:
+        server = Server.model_validate_json((folder / "server.json").read_bytes())
+    except (OSError, ValidationError):
+        return None
+    # A copy of a home must not claim the original's server.
+    return server if server.database == _database(folder) else None
+
+
+def start_server(program: Path, folder: Path, port: int | None = None) -> Server:
+    """Adopts the server that a killed process left on `folder`, or starts one. Returns when it answers."""
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    earlier = remembered_server(folder)
+    if earlier and earlier.process():
+        if port in (None, earlier.ports["port"]) and _becomes_ready(program, earlier):
+            return earlier
+        stop_server(earlier)
+    # Another program can take a port between its choice and the server's start.
+    for preferred in (earlier.ports if earlier else {}, {}):
+        server = _spawn(program, folder, _free_ports(preferred, port))
+        with ExitStack() as unless_ready:
+            unless_ready.callback(stop_server, server)
+            if _becomes_ready(program, server):
+                unless_ready.pop_all()
+                return server
+    log = folder / "server.log"
+    last = log.read_text(errors="replace").strip().rpartition("\n")[2][:200]
+    raise Unavailable(f"The Temporal server ({program}) did not start: {last or 'no output'}\nSee {log}.")
+
+
+def stop_server(server: Server) -> None:
+    if process := server.process():
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+            deadline = time.monotonic() + STOP_SECONDS
+            while server.process():
+                if time.monotonic() > deadline:
+                    process.kill()
+                time.sleep(0.01)
+
+
+def _database(folder: Path) -> Path:
+    return folder.resolve() / "temporal.db"
+
+
+def _file_flag(database: Path) -> str:
+    return f"--db-filename={database}"
+
+
+def _free_ports(preferred: dict[str, int], fixed: int | None) -> dict[str, int]:
+    ports = {}
+    with ExitStack() as held:
+        for name in _LISTENERS:
+            listener = held.enter_context(socket.socket())
+            if os.name == "posix":
+                # As the server does, so that the last run's closing connections do not count as use.
+                listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            demanded = fixed if name == "port" else None
+            try:
+                listener.bind((LOOPBACK, demanded or preferred.get(name, 0)))
+            except OSError as error:
+                if demanded:
+                    raise BadInput(
+                        f"--temporal-port: cannot listen on {demanded} ({error.strerror}). Choose another."
+                    ) from error
+                listener.bind((LOOPBACK, 0))
+            listener.listen()
+            ports[name] = listener.getsockname()[1]
+    return ports
+
+
+def _environment() -> dict[str, str]:
+    """Neither a model's key nor the settings for another cluster are this server's business."""
+    needed = ("PATH", "HOME", "USER", "TMPDIR", "TEMP", "SYSTEMROOT", "APPDATA", "USERPROFILE")
+    return {name: os.environ[name] for name in needed if name in os.environ}
+
+
+def _spawn(program: Path, folder: Path, ports: dict[str, int]) -> Server:
+    command = [str(program), "server", "start-dev", f"--ip={LOOPBACK}", _file_flag(_database(folder))]
+    command += [*_TUNING, *(f"--{name}={number}" for name, number in ports.items())]
+    with (folder / "server.log").open("wb") as log:
+        try:
+            process = psutil.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=folder,
+                env=_environment(),
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise BadInput(
+                f"Cannot run {program}: {error.strerror}. Check REDRAFT_TEMPORAL_PROGRAM."
+            ) from error
+    server = Server(pid=process.pid, started=process.create_time(), database=_database(folder), ports=ports)
+    scratch = folder / "server.json.new"
+    scratch.write_text(server.model_dump_json())
+    scratch.replace(folder / "server.json")
+    return server
+
+
+def _becomes_ready(program: Path, server: Server) -> bool:
+    """Lengthens the retention of closed histories from a day, which also proves that the server answers."""
+    command = [str(program), "operator", "namespace", "update", "--namespace=default"]
+    command += [f"--retention={RETENTION}", f"--address={server.address}", "--command-timeout=5s"]
+    command += ["--client-connect-timeout=5s", "--disable-config-file"]
+    deadline = time.monotonic() + START_SECONDS
+    while server.process() and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            listening = probe.connect_ex((LOOPBACK, server.ports["port"])) == 0
+        if listening and not subprocess.run(command, capture_output=True, env=_environment()).returncode:
+            return True
+        time.sleep(0.01)
+    return False
