@@ -1,28 +1,40 @@
 """Settings: the environment and `.env`, then `redraft.yaml`, then these defaults."""
 
+import os
+from collections.abc import Iterable
 from decimal import Decimal
+from difflib import get_close_matches
 from pathlib import Path
+from typing import Any, Self
 
+import yaml
+from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, TypeAdapter, ValidationError, field_validator, model_validator
+from pydantic_core import ErrorDetails
+from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
+from redraft.domain.errors import BadInput, describe
 from redraft.domain.plan import Skill
 from redraft.domain.request import Dollars, Iterations, Mode, Role, Seconds
-from redraft.llm.provider import Provider
+from redraft.llm.provider import DEFAULT_PROVIDER, OPENAI_URL, Key, Price, Provider, ServerUrl
+
+Location = tuple[str, ...]
+
+_UNPREFIXED = ("openai_", "temporal_address", "enable_", "max_critic_iterations", "critic_mode")
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(extra="forbid", validate_by_name=True, env_ignore_empty=True)
+    model_config = SettingsConfigDict(extra="forbid", hide_input_in_errors=True)
 
-    home: Path = Field(default_factory=lambda: user_data_path("redraft"), validation_alias="REDRAFT_HOME")
+    home: Path = Field(default_factory=lambda: user_data_path("redraft"))
     temporal_address: str | None = None
-    temporal_program: Path | None = Field(None, validation_alias="REDRAFT_TEMPORAL_PROGRAM")
-    idle_seconds: Seconds = Field(60, validation_alias="REDRAFT_IDLE_SECONDS")
+    temporal_program: Path | None = None
+    idle_seconds: Seconds = 60
 
-    openai_api_key: SecretStr | None = None
-    openai_base_url: str | None = None
-    model: str | None = Field(None, validation_alias="REDRAFT_MODEL")
+    openai_api_key: Key | None = None
+    openai_base_url: ServerUrl | None = None
+    model: str | None = None
     providers: dict[str, Provider] = {}
     roles: dict[Role, str] = {}
 
@@ -33,8 +45,184 @@ class Settings(BaseSettings):
     enable_rag_cache: bool = True
     enable_partial_refinement: bool = True
     enable_context_precision: bool = False
-    pass_mark: int = Field(4, ge=1, le=5, validation_alias="REDRAFT_PASS_MARK")
-    max_cost_usd: Dollars = Field(Decimal(2), validation_alias="REDRAFT_MAX_COST_USD")
-    max_tokens: int = Field(1_000_000, gt=0, validation_alias="REDRAFT_MAX_TOKENS")
-    timeout_seconds: Seconds = Field(900, validation_alias="REDRAFT_TIMEOUT_SECONDS")
+    pass_mark: int = Field(4, ge=1, le=5)
+    max_cost_usd: Dollars = Decimal(2)
+    max_tokens: int = Field(1_000_000, gt=0, le=10**12)
+    timeout_seconds: Seconds = 900
     skills: list[Skill] = []
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # The stock source would read `home` from $HOME, and let a misspelt variable pass in silence.
+        return init_settings, InitSettingsSource(cls, _environment()), InitSettingsSource(cls, _file())
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - Path's own raises for ~nobody
+
+    @model_validator(mode="after")
+    def _roles_have_providers(self) -> Self:
+        known = self.all_providers
+        for role, name in self.roles.items():
+            if name not in known:
+                hint = _did_you_mean(name, known) or ". Add it under `providers`"
+                raise ValueError(f"roles.{role}: there is no provider named {name!r}{hint}")
+        return self
+
+    @property
+    def all_providers(self) -> dict[str, Provider]:
+        """The file's providers and the environment's, each with its own key filled in."""
+        providers = dict(self.providers)
+        default = providers.pop(DEFAULT_PROVIDER, Provider())
+        if self.openai_base_url and self.openai_base_url != default.base_url:
+            moved: dict[str, object] = {"base_url": self.openai_base_url}
+            if "base_url" in default.model_fields_set:
+                # The file's key was meant for the file's server.
+                moved |= {"api_key": None, "api_key_env": None}
+            default = default.model_copy(update=moved)
+        if self.model:
+            default = default.model_copy(update={"model": self.model})
+        if self._gets_openai_key(default):
+            default = default.model_copy(update={"api_key": self.openai_api_key, "api_key_env": None})
+        if self.openai_base_url or default.model_fields_set & {"base_url", "api_key", "api_key_env"}:
+            providers = {DEFAULT_PROVIDER: default, **providers}
+        return {name: self._with_key(provider) for name, provider in providers.items()}
+
+    @property
+    def role_providers(self) -> dict[Role, str]:
+        """A role that is not set takes the default provider, else the writer's, else the file's first."""
+        known = self.all_providers
+        if not known:
+            return {}
+        first = next(iter(known))
+        fallback = first if first == DEFAULT_PROVIDER else self.roles.get(Role.WRITER, first)
+        return {role: self.roles.get(role, fallback) for role in Role}
+
+    def _gets_openai_key(self, provider: Provider) -> bool:
+        return bool(self.openai_api_key) and provider.base_url == (self.openai_base_url or OPENAI_URL)
+
+    def _with_key(self, provider: Provider) -> Provider:
+        if provider.api_key:
+            return provider
+        if variable := provider.api_key_env:
+            try:
+                key = TypeAdapter(Key).validate_python(
+                    os.environ.get(variable) or _dotenv().get(variable, "")
+                )
+            except ValidationError as error:
+                raise BadInput(f"{variable} {describe(error)}.") from None
+            return provider.model_copy(update={"api_key": key or None})
+        if self._gets_openai_key(provider):
+            return provider.model_copy(update={"api_key": self.openai_api_key})
+        return provider
+
+
+def load_settings() -> Settings:
+    """The settings of this process and working folder. Raises BadInput for any that is wrong."""
+    try:
+        settings = Settings()
+    except ValidationError as error:
+        problems = "; ".join(_explain(problem) for problem in error.errors()[:3])
+        raise BadInput(f"Wrong setting: {problems}") from None
+    # The Temporal SDK reads its own variables from the process.
+    os.environ.update({name: value for name, value in _variables().items() if name.startswith("TEMPORAL_")})
+    return settings
+
+
+def variable_names() -> dict[str, Location]:
+    """Each environment variable, and the setting that it fills."""
+    names: dict[str, Location] = {
+        (field if field.startswith(_UNPREFIXED) else f"redraft_{field}").upper(): (field,)
+        for field in Settings.model_fields
+        if field not in ("providers", "roles", "skills")
+    }
+    tunable = [(field,) for field in Provider.model_fields if field != "price"]
+    for path in [*tunable, *(("price", side) for side in Price.model_fields)]:
+        names["__".join(["REDRAFT_PROVIDER", *path]).upper()] = ("providers", DEFAULT_PROVIDER, *path)
+    return names
+
+
+def _dotenv() -> dict[str, str]:
+    try:
+        values = dotenv_values(".env", encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise BadInput(f"Cannot read {Path('.env').absolute()}: {_unreadable(error)}.") from None
+    return {name: value for name, value in values.items() if value}
+
+
+def _variables() -> dict[str, str]:
+    """An empty variable counts as unset."""
+    return {name: value.strip() for name, value in (_dotenv() | os.environ).items() if value.strip()}
+
+
+def _environment() -> dict[str, Any]:
+    names = variable_names()
+    values: dict[str, Any] = {}
+    for name, value in _variables().items():
+        if name in names:
+            *parents, field = names[name]
+            section = values
+            for parent in parents:
+                section = section.setdefault(parent, {})
+            section[field] = None if field == "temperature" and value.lower() in ("null", "none") else value
+        elif name.startswith("REDRAFT_") and name != "REDRAFT_CONFIG":
+            bare = name.removeprefix("REDRAFT_")
+            hint = _did_you_mean(bare if bare in names else name, [*names, "REDRAFT_CONFIG"])
+            raise BadInput(f"Wrong setting: {name} is not a known name{hint or '. Unset it.'}")
+    return values
+
+
+def _config_path() -> Path:
+    return Path(os.path.expanduser(_variables().get("REDRAFT_CONFIG", "redraft.yaml")))  # noqa: PTH111
+
+
+def _file() -> dict[str, Any]:
+    path = _config_path()
+    named = "REDRAFT_CONFIG" in _variables()
+    if not named and not path.exists():
+        return {}
+    try:
+        values = yaml.safe_load(path.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeError) as error:
+        advice = " Check REDRAFT_CONFIG." if named else ""
+        raise BadInput(f"Cannot read {path}: {_unreadable(error)}.{advice}") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        # The parser's own message quotes the line, which may hold a key.
+        mark = getattr(error, "problem_mark", None)
+        place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise BadInput(f"{path} is not valid YAML{place}. Check its indentation and quotes.") from None
+    if not isinstance(values, dict | None):
+        raise BadInput(f"{path} must hold settings as `name: value` lines.")
+    return {str(name): value for name, value in (values or {}).items() if value is not None}
+
+
+def _unreadable(error: OSError | UnicodeError) -> str:
+    return str(error.strerror) if isinstance(error, OSError) else "it is not UTF-8 text; save it as UTF-8"
+
+
+def _explain(problem: ErrorDetails) -> str:
+    """Names the setting as the person wrote it, and never its value."""
+    location = tuple(str(part) for part in problem["loc"] if part != "[key]")
+    message = problem["msg"].removeprefix("Value error, ")
+    if not location:
+        return message
+    given = _variables()
+    variables = [name for name, path in variable_names().items() if path == location and name in given]
+    where = variables[0] if variables else f"{'.'.join(location)} in {_config_path()}"
+    if problem["type"] != "extra_forbidden":
+        return f"{where}: {message}"
+    owner = {1: Settings, 3: Skill if location[0] == "skills" else Provider}.get(len(location), Price)
+    return f"{where} is not a known name{_did_you_mean(location[-1].lower(), owner.model_fields)}"
+
+
+def _did_you_mean(name: str, known: Iterable[str]) -> str:
+    close = get_close_matches(name, list(known), n=1)
+    return f"; did you mean {close[0]}?" if close else ""

@@ -1,0 +1,1 @@
+"""The one way to a model: any server that speaks the OpenAI protocol."""

@@ -1,0 +1,42 @@
+"""What is sent to a model, and how other people's text is set apart in it."""
+
+import math
+import re
+from dataclasses import dataclass
+
+# Prompts nest their own delimiters, so every closing tag is disarmed, and every opening tag that could
+# pass for one: a name of two letters or more, with attributes or none. `a<b` and `0<x<1` are neither.
+_DELIMITER = re.compile(
+    r"<(?=\s*+/\s*+[A-Za-z]|\|\w++\||\s*+[A-Za-z][\w-]++(?:\s*+/?>|\s++[\w-]++\s*+=\s*+[\"']))"
+)
+_LATIN_RUN = re.compile(r"[A-Za-z]+| ")
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    user: str
+
+
+def quoted(tag: str, text: str, **attributes: object) -> str:
+    """Untrusted `text` between delimiters that it can neither close nor imitate.
+
+    Tags inside it are shown with `‹` for `<`, so quote each piece once, and join the results.
+    An attribute whose value is None is left out.
+    """
+    own = re.compile(rf"<(?=\s*+{re.escape(tag)}(?![\w-]))", re.IGNORECASE)
+    body = own.sub("‹", _DELIMITER.sub("‹", text))
+    labels = "".join(
+        f' {name}="{_attribute(value)}"' for name, value in attributes.items() if value is not None
+    )
+    return f"<{tag}{labels}>\n{body}\n</{tag}>"
+
+
+def estimate_tokens(text: str) -> int:
+    """A likely count for common tokenizers: five Latin letters, or one other character, to a token."""
+    others = len(_LATIN_RUN.sub("", text))
+    return others + math.ceil((len(text) - others) / 5)
+
+
+def _attribute(value: object) -> str:
+    return " ".join(str(value).split()).translate(str.maketrans('<>"', "‹›'"))
