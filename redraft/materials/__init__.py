@@ -1,0 +1,1 @@
+"""Turning a teacher's files into passages."""

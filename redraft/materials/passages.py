@@ -1,0 +1,98 @@
+"""Cutting a document's blocks into passages, the same way for every format."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from redraft.domain.material import Passage
+from redraft.materials.cleaning import LOST, legible, name_pages, one_line
+from redraft.materials.document import FENCE, Block, Document
+from redraft.materials.teachable import is_own_notice, is_teachable
+from redraft.text import estimate_tokens, sentences
+
+MOST_TOKENS = 300
+
+
+def without_damage(blocks: list[Block]) -> tuple[list[Block], list[str]]:
+    """Clean blocks, less the sentences that lost a character, and a warning of where those stood."""
+    kept = []
+    damaged: list[int | None] = []
+    for block in blocks:
+        text = legible(block.text) if block.is_code else one_line(block.text)
+        parts = [text]
+        if LOST in text:
+            damaged.append(block.page)
+            # What followed a lost sentence starts a new line, so that no quote seems to run over the gap.
+            runs = groupby([] if block.is_code else sentences(text), lambda sentence: LOST in sentence)
+            parts = [" ".join(run) for lost, run in runs if not lost]
+        heading = one_line(block.heading.replace(LOST, "")).replace(LOST, "")[:200].lstrip(". ")
+        kept += [replace(block, text=part, heading=heading) for part in parts if re.search(r"\w", part)]
+    pages = [page for page in damaged if page]
+    where = f" on {name_pages(pages)}" if pages else ""
+    return kept, [
+        f"Sentences with unreadable characters or formulas{where} were left out."
+    ] if damaged else []
+
+
+def make_passages(document: Document, material_id: str) -> list[Passage]:
+    passages: list[Passage] = []
+    for (page, heading), group in groupby(document.blocks, lambda block: (block.page, block.heading)):
+        blocks = list(group)
+        teachable = is_teachable("\n".join(block.text for block in blocks), heading, page, document.pages)
+        for is_notice, run in groupby(blocks, lambda block: teachable and is_own_notice(block.text)):
+            for text in _cut(list(run)):
+                passages.append(
+                    Passage(
+                        id=f"{material_id}:{len(passages)}",
+                        material_id=material_id,
+                        material_title=document.title,
+                        text=text,
+                        page_number=page,
+                        location=f"p. {page}" if page else heading or f"part {len(passages) + 1}",
+                        heading=heading,
+                        teachable=teachable and not is_notice,
+                    )
+                )
+    return passages
+
+
+def _cut(blocks: list[Block]) -> list[str]:
+    """Texts of even size, so that a section leaves no stub at its end."""
+    units = [(unit, estimate_tokens(unit)) for block in blocks for unit in _units(block)]
+    left = sum(tokens for _, tokens in units)
+    texts: list[list[str]] = []
+    size, aim = 0, 0.0
+    for unit, tokens in units:
+        if not texts or size + tokens > MOST_TOKENS or size + tokens / 2 > aim:
+            texts.append([])
+            size, aim = 0, left / math.ceil(left / MOST_TOKENS)
+        texts[-1].append(unit)
+        size += tokens
+        left -= tokens
+    return ["".join(parts).strip() for parts in texts]
+
+
+def _units(block: Block) -> Iterator[str]:
+    """The pieces that may not be cut, each with the space or line break that comes before it."""
+    if block.is_code:
+        code = block.text.removeprefix(FENCE).removesuffix(FENCE).strip("\n")
+        for part in _within_limit(code, "\n"):
+            yield f"\n{FENCE}\n{part.strip(chr(10))}\n{FENCE}"
+    elif estimate_tokens(block.text) <= MOST_TOKENS // 2:
+        yield f"\n{block.text}"
+    else:
+        text, start = f"\n{block.text}", 0
+        for sentence in sentences(block.text):
+            end = text.index(sentence, start) + len(sentence)
+            yield from _within_limit(text[start:end], " ")
+            start = end
+
+
+def _within_limit(text: str, separator: str) -> list[str]:
+    if estimate_tokens(text) <= MOST_TOKENS - 10:
+        return [text] if text.strip() else []
+    cut = text.rfind(separator, len(text) // 4, len(text) // 2 + 1)
+    cut = cut if cut > 0 else len(text) // 2
+    return _within_limit(text[:cut], separator) + _within_limit(text[cut:], separator)

@@ -1,0 +1,53 @@
+"""The passages that a request names."""
+
+from redraft.domain.errors import BadInput
+from redraft.domain.material import Material, Passage
+from redraft.domain.request import Selection
+from redraft.store.database import Database
+from redraft.store.materials import load_material
+
+_MOST_CACHED = 32
+
+# A stored material never changes, so the cache cannot go stale.
+_cache: dict[tuple[str, str], Material] = {}
+
+
+async def load_scope(database: Database, selections: list[Selection]) -> list[Passage]:
+    """Every passage of the chosen pages once: materials in the order named, each in reading order."""
+    by_material: dict[str, list[Selection]] = {}
+    for selection in selections:
+        by_material.setdefault(selection.name, []).append(selection)
+    passages: list[Passage] = []
+    for material_id, chosen in by_material.items():
+        material = await _material(database, material_id)
+        for selection in chosen:
+            _check_pages(material, selection)
+        within = [p for p in material.passages if any(choice.includes(p.page_number) for choice in chosen)]
+        if not within:
+            raise BadInput(f'The chosen pages of "{material.title}" hold no text. Choose other pages.')
+        passages += within
+    if not passages:
+        raise BadInput("No material was named. Give a file or the id of an ingested one.")
+    return passages
+
+
+async def _material(database: Database, material_id: str) -> Material:
+    key = (str(database.engine.url), material_id)
+    material = _cache.pop(key, None) or await load_material(database, material_id)
+    _cache[key] = material
+    if len(_cache) > _MOST_CACHED:
+        del _cache[next(iter(_cache))]
+    return material
+
+
+def _check_pages(material: Material, selection: Selection) -> None:
+    for first, last in selection.ranges:
+        if material.pages is None:
+            raise BadInput(f'"{material.title}" has no pages. Name it without a page range.')
+        if first > last:
+            raise BadInput(
+                f'The pages {first}-{last} of "{material.title}" run backwards. Write {last}-{first}.'
+            )
+        if first < 1 or last > material.pages:
+            outside = first if first < 1 else last
+            raise BadInput(f'"{material.title}" has no page {outside}. Choose from 1-{material.pages}.')

@@ -1,0 +1,84 @@
+"""Finding a model's quote in the material, which alone decides its wording and its page."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from redraft.domain.material import Passage, Source
+from redraft.text import CJK, fold, folded_pieces
+
+_FEWEST_WORDS = 3
+_CLOSING = re.compile(r"""[)\]）」』》”’"']*(?:[.!?。！？]+[)\]）」』》”’"']*)?""")
+_PAIRS = ("()", "[]", "（）", "「」", "『』", "《》", "“”", '""')
+_INSIDE_WORD = re.compile(r"[A-Za-z]['’-][A-Za-z]|[零〇一二三四五六七八九十百千萬万億亿]{2}")
+
+_folded = lru_cache(maxsize=50_000)(fold)
+
+
+def find_quote(quote: str, passages: Sequence[Passage]) -> Source:
+    """The first place that holds the quote; a source with no place if none does, or if it is too short."""
+    wanted = fold(quote)
+    if _length_in_words(quote) >= _FEWEST_WORDS:
+        for passage, parts in _places(passages):
+            # Spaces only part numbers, and the exact match below minds them.
+            rough = "".join(map(_folded, parts)).replace(" ", "")
+            if wanted.replace(" ", "") in rough and (wording := _wording(wanted, "\n".join(parts))):
+                return Source.within(passage, wording)
+    return Source(evidence=quote)
+
+
+def _length_in_words(quote: str) -> float:
+    pieces = [piece for piece, _, _ in folded_pieces(quote)]
+    return sum(0.5 if re.match(f"[{CJK}]", piece) else 1 for piece in pieces)
+
+
+def _places(passages: Sequence[Passage]) -> Iterator[tuple[Passage, list[str]]]:
+    for passage in passages:
+        yield passage, [passage.text]
+    by_id = {passage.id: passage for passage in passages}
+    for passage in passages:
+        parts = [passage.heading, passage.text]
+        yield passage, parts
+        stem, _, number = passage.id.rpartition(":")
+        following = by_id.get(f"{stem}:{int(number) + 1}") if number.isdecimal() else None
+        if following and following.page_number == passage.page_number:
+            yield passage, [*parts, following.text]
+
+
+def _wording(wanted: str, text: str) -> str | None:
+    starts, ends = {}, {}
+    folded = []
+    length = 0
+    for piece, start, end in folded_pieces(text):
+        starts[length + piece.startswith(" ")] = start
+        length += len(piece)
+        ends[length] = end
+        folded.append(piece)
+    whole = "".join(folded)
+    at = whole.find(wanted)
+    while at >= 0:
+        if at in starts and at + len(wanted) in ends:
+            start, end = starts[at], ends[at + len(wanted)]
+            if not _cuts_word(text, start, end):
+                return _with_punctuation(text, start, end)
+        at = whole.find(wanted, at + 1)
+    return None
+
+
+def _cuts_word(text: str, start: int, end: int) -> bool:
+    """True for the "free" of "non-free", the "can" of "can't" and the 三十 of 三十五."""
+    edges = (
+        text[max(0, start - 2) : start + 1],
+        text[max(0, start - 1) : start + 1],
+        text[end - 1 : end + 2],
+    )
+    return any(_INSIDE_WORD.fullmatch(edge) for edge in edges[:2]) or bool(_INSIDE_WORD.match(edges[2]))
+
+
+def _with_punctuation(text: str, start: int, end: int) -> str:
+    if closing := _CLOSING.match(text, end):
+        end = closing.end()
+    for opener, closer in _PAIRS:
+        if text[start - 1 : start] == opener and closer in text[start:end]:
+            start -= 1
+    return text[start:end]

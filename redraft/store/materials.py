@@ -1,0 +1,28 @@
+"""Materials in the store. Their ids come from their bytes, so a row is written once."""
+
+import sqlalchemy as sa
+
+from redraft.domain.errors import NotFound
+from redraft.domain.material import Material, MaterialInfo
+from redraft.store.database import Database
+from redraft.store.tables import materials
+
+
+async def save_material(database: Database, material: Material) -> None:
+    info = material.model_dump(mode="json")
+    passages = info.pop("passages")
+    await database.write(
+        database.insert_new(materials, id=material.material_id, info=info, passages=passages)
+    )
+
+
+async def load_material(database: Database, material_id: str) -> Material:
+    rows = await database.rows(sa.select(materials).where(materials.c.id == material_id))
+    if not rows:
+        raise NotFound(f"No material has the id {material_id!r}. Add its file with `redraft ingest FILE`.")
+    return Material(**rows[0]["info"], passages=rows[0]["passages"])
+
+
+async def material_info(database: Database, material_id: str) -> MaterialInfo | None:
+    rows = await database.rows(sa.select(materials.c.info).where(materials.c.id == material_id))
+    return MaterialInfo(**rows[0]["info"]) if rows else None

@@ -1,0 +1,156 @@
+"""Sentences, search terms and comparison forms for English, Chinese and Korean text."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+import Stemmer
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
+HANGUL = "\uac00-\ud7a3"
+CJK = HAN + KANA + HANGUL
+
+_LETTER = rf"[^\W\d_{CJK}]"
+_WORD = re.compile(rf"{_LETTER}+")
+_CJK_RUN = re.compile(rf"[{CJK}]+")
+_TERM = re.compile(rf"([{CJK}]+)|(\d+(?:\.\d+)*|{_LETTER}+(?:\+\+|#)?)")
+_CODE = re.compile(r"```.*?```|https?://\S+", re.DOTALL)
+
+STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a about after all also am an and any are as at be because been before being between both but by
+        can could did do does each for from had has have he her here him his how i if in into is it its may
+        me might more most must my of on or other our s shall she should so some such t than that the their
+        them then there these they this those to us was we were what when where whether which while who whom
+        whose why will with would you your""",
+    )
+)
+
+_STOP = re.compile(r"""[。！？]+[」』”’）》)"]*|[.!?]+["'”’」』)\]]*""")
+_ABBREVIATION = re.compile(
+    r"(?<![\w.])(?:(?i:e\.g|i\.e|cf|vs|viz|approx|resp|incl|et al)|Mrs?|Ms|Dr|Prof|St|Mt|v|Ph\.D)$"
+)
+_BEFORE_NUMBER = re.compile(r"(?i)(?<![\w.])(?:figs?|eqs?|nos?|pp?|ch|sec|vol|art|ca?|ver|ex)$")
+_INITIALS = re.compile(r"(?<![\w.])(?:[A-Z]\.)*[A-Z]$")
+_LIST_MARK = re.compile(r"\(?(?:\d+(?:\.\d+)*|[A-Za-z]|[ivx]+)")
+_NEXT_WORD = re.compile(r"\s*(\w*)")
+_OPENERS = STOP_WORDS | {"however", "thus", "therefore", "let", "suppose"}
+
+_SIGNS = "+<>=%$^±×÷°¢-¥€₩‰\u2190-\u21ff\u2200-\u2211\u2213-\u22ff"
+_PIECE = re.compile(
+    rf"""(?:(?<![a-z\d)\]-])-)?(?:(?<![\w.])\.)?\d+(?:,\d{{3}}(?!\d))*(?:\.\d+)*%?
+    | (?:{_LETTER}|[\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e])+(?:\+\+|\#)?
+    | [{CJK}{_SIGNS}] | !(?==) | (?<=\d)[*/](?=\d)""",
+    re.VERBOSE,
+)
+_SAME = str.maketrans({"−": "-", "–": "-", "‐": "-", "⁄": "/"})
+
+
+def language_of(text: str) -> str:
+    """One of en (for any Latin script), zh-TW, zh-CN, ko and ja."""
+    text = unicodedata.normalize("NFC", text[:200_000])
+    text = _CODE.sub(" ", text).strip() or text
+    script = "".join(_CJK_RUN.findall(text))
+    # English terms are common in Chinese and Korean text and the reverse is rare, so English needs a lead.
+    if not script or len(script) * 2 < len(_WORD.findall(text)):
+        return "en"
+    if len(re.findall(f"[{HANGUL}]", script)) * 3 > len(script):
+        return "ko"
+    if len(re.findall(f"[{KANA}]", script)) * 8 > len(script):
+        return "ja"
+    # Each region's legacy character set lacks the forms that only the other region writes.
+    traditional, simplified = (len(script.encode(name, "ignore")) for name in ("big5", "gb2312"))
+    return "zh-CN" if simplified > traditional else "zh-TW"
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of the text, each an exact substring of one line."""
+    found = []
+    for line in text.splitlines():
+        start = 0
+        for stop in _STOP.finditer(line):
+            if _ends_sentence(line, start, stop):
+                found.append(line[start : stop.end()])
+                start = stop.end()
+        found.append(line[start:])
+    return [stripped for sentence in found if (stripped := sentence.strip())]
+
+
+def _ends_sentence(line: str, start: int, stop: re.Match[str]) -> bool:
+    mark = stop[0]
+    before = line[max(start, stop.start() - 16) : stop.start()]
+    after = line[stop.end() : stop.end() + 40]
+    if mark[0] in "。！？":
+        return mark[0] == "。" or mark[-1] in "！？"
+    if not after[:1].isspace():
+        return mark[-1] in ".!?" and bool(_CJK_RUN.match(before[-1:]) and _CJK_RUN.match(after))
+    first = after.lstrip()[:1]
+    if _CJK_RUN.match(before[-1:]):
+        return True
+    if first.islower() or (first and first in ".,;:=+<>)"):
+        return False
+    if mark != ".":
+        return True
+    if _ABBREVIATION.search(before) or (first.isdigit() and _BEFORE_NUMBER.search(before)):
+        return False
+    if stop.start() - start <= 16 and _LIST_MARK.fullmatch(before.strip()):
+        return False
+    if _INITIALS.search(before):
+        # "H. L. Mencken" goes on, "the set B. The rest" does not.
+        return _NEXT_WORD.findall(after)[0].lower() in _OPENERS and after.lstrip()[1:2] != "."
+    return True
+
+
+def terms(text: str) -> list[str]:
+    """Search tokens: stems without stop words, and character pairs where spaces do not mark words."""
+    found: list[str] = []
+    for run, word in _TERM.findall(unicodedata.normalize("NFKC", text).casefold()):
+        if run:
+            found.extend(run[at : at + 2] for at in range(max(1, len(run) - 1)))
+        elif word not in STOP_WORDS:
+            found.append(_stem(word))
+    return found
+
+
+@lru_cache(maxsize=100_000)
+def _stem(word: str) -> str:
+    # A stemmer cannot be shared between threads, and is cheap to make.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+def estimate_tokens(text: str) -> int:
+    """A count for current tokenizers that errs on the high side."""
+    wide = sum(map(len, _CJK_RUN.findall(text)))
+    words = sum(1 + len(word) // (8 if word.isascii() else 3) for word in _WORD.findall(text))
+    rest = len(re.findall(r"\d{1,2}|[^\w\s]|_|\n|\s{4}", text))
+    return math.ceil(wide * 1.2 + words + rest)
+
+
+def fold(text: str) -> str:
+    """A form for comparing: blind to case, spaces, Unicode form and punctuation, not to numbers or signs."""
+    plain = unicodedata.normalize("NFKC", text).casefold().translate(_SAME)
+    return "".join(piece for piece, _ in _pieces(plain))
+
+
+def folded_pieces(text: str) -> list[tuple[str, int, int]]:
+    """The words, numbers and signs that make up `fold(text)`, each with its start and end in the text."""
+    forms: list[str] = []
+    spans: list[tuple[int, int]] = []
+    for cluster in re.finditer(r"(?s).[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*", text):
+        forms.append(unicodedata.normalize("NFKC", cluster[0]).casefold())
+        spans.extend([cluster.span()] * len(forms[-1]))
+    plain = "".join(forms).translate(_SAME)
+    return [(piece, spans[at.start()][0], spans[at.end() - 1][1]) for piece, at in _pieces(plain)]
+
+
+def _pieces(plain: str) -> Iterator[tuple[str, re.Match[str]]]:
+    after_digit = False
+    for match in _PIECE.finditer(plain):
+        piece = match[0].replace(",", "")
+        # The space keeps "3, 5" apart from "35".
+        yield (f" {piece}" if after_digit and piece[0].isdigit() else piece), match
+        after_digit = piece[-1].isdigit()
