@@ -1,0 +1,82 @@
+"""The material's key terms: those that it heads, defines and repeats."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from redraft.domain.material import Passage
+from redraft.skills.extractive.languages.grammar import Grammar
+from redraft.skills.extractive.statements import Part, Statement, find_statements, grammar_for, prose_lines
+
+
+@dataclass(eq=False)
+class Term:
+    identity: str
+    grammar: Grammar
+    forms: Counter[str] = field(default_factory=Counter)
+    positions: list[int] = field(default_factory=list)
+    heads: bool = False
+    part: Part = Part.LISTED
+    """The most telling part that it plays in any statement."""
+    aliases: set[str] = field(default_factory=set)
+    statements: list[Statement] = field(default_factory=list)
+
+    @property
+    def weight(self) -> float:
+        repeated = min(math.log2(len(self.positions) or 1), 3) / 2
+        compound = " " in self.identity or (not self.identity.isascii() and len(self.identity) > 2)
+        explained = {Part.DEFINED: 2.0, Part.SUBJECT: 0.5}.get(self.part, 0)
+        return repeated + explained + 1.5 * self.heads + 0.5 * compound
+
+    @property
+    def is_key(self) -> bool:
+        return self.part is Part.DEFINED or (len(self.positions) > 1 and self.weight >= 1)
+
+
+@dataclass(frozen=True)
+class Glossary:
+    statements: list[Statement]
+    terms: dict[str, Term]
+
+
+def build_glossary(passages: Sequence[Passage]) -> Glossary:
+    grammars = grammar_for(passages)
+    found: dict[str, Term] = {}
+    statements: dict[str, Statement] = {}
+    headings: defaultdict[Grammar, set[str]] = defaultdict(set)
+    for position, passage in enumerate(passages):
+        grammar = grammars[passage.material_id]
+        headings[grammar].add(passage.heading)
+        for line in prose_lines(passage):
+            _count(line, position, grammar, found)
+        for statement in find_statements(passage, position, grammar):
+            statements.setdefault(statement.text, statement)
+    for grammar, titles in headings.items():
+        for identity in (
+            grammar.identity(title[slice(*span)]) for title in titles for span in grammar.phrases(title)
+        ):
+            if identity in found:
+                found[identity].heads = True
+    for statement in statements.values():
+        for mention in statement.mentions:
+            if term := found.get(mention.identity):
+                term.part = max(term.part, mention.part)
+                term.statements.append(statement)
+    return Glossary(list(statements.values()), {name: term for name, term in found.items() if term.is_key})
+
+
+def _count(line: str, position: int, grammar: Grammar, found: dict[str, Term]) -> None:
+    named = []
+    for start, end in grammar.phrases(line):
+        if not grammar.is_generic(form := line[start:end]):
+            identity = grammar.identity(form)
+            term = found.setdefault(identity, Term(identity, grammar))
+            term.forms[form] += 1
+            term.positions.append(position)
+            named.append((start, end, term))
+    for (_, end, one), (start, _, other) in pairwise(named):
+        if grammar.alias.fullmatch(line[end:start]):
+            one.aliases.add(other.identity)
+            other.aliases.add(one.identity)

@@ -1,0 +1,60 @@
+"""The questions that every language's grammar must answer."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from re import Pattern
+
+BLANK = "_____"
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Wording:
+    full_stop: str
+    which_term: str
+    explain: str
+    describe: str
+    why: str
+    says: str
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    """A pattern named `_before` is searched in the text before a term; one named `_after` matches after it."""
+
+    phrases: Callable[[str], list[Span]]
+    """Where the text's noun phrases stand, each one whole."""
+    is_sentence: Callable[[str], bool]
+    identity: Callable[[str], str]
+    """What the forms of one term have in common."""
+    is_generic: Callable[[str], bool]
+    shape: Callable[[str], str]
+    """Terms of one shape can stand in each other's place."""
+    fill: Callable[[str, str, str], str]
+    """Puts a term or `BLANK` between two texts and mends the article or particle."""
+    opener: Pattern[str]
+    """A connective that a sentence can lose."""
+    dependent: Pattern[str]
+    """Words that point outside the sentence, or at the course and not its subject."""
+    hedge: Pattern[str]
+    """Words after which the opposite of a sentence may be true as well."""
+    subject_before: Pattern[str]
+    subject_after: Pattern[str]
+    defined_after: Pattern[str]
+    named_before: Pattern[str]
+    listed_before: Pattern[str]
+    listed_after: Pattern[str]
+    alias: Pattern[str]
+    """What stands between two names for one thing."""
+    because: Pattern[str]
+    """Has a group `effect`."""
+    opposites: Mapping[str, str]
+    """A pattern, and what turns its sentence into the contrary. The first that fits is used."""
+    wording: Wording
+
+
+def both_ways(pairs: Sequence[str], template: str = "{}") -> dict[str, str]:
+    """`opposites` for pairs written as `more/less`."""
+    split = [pair.split("/") for pair in pairs]
+    return {template.format(old): new for one, other in split for old, new in ((one, other), (other, one))}

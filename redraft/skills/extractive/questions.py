@@ -1,0 +1,123 @@
+"""Turns one statement into a question of each type."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from redraft.domain.draft import Question, QuestionType
+from redraft.domain.options import LETTERS, place
+from redraft.domain.plan import Slot
+from redraft.skills.extractive.glossary import Glossary
+from redraft.skills.extractive.languages.grammar import BLANK
+from redraft.skills.extractive.rivals import find_rivals, usual_form
+from redraft.skills.extractive.statements import Mention, Part, Statement
+from redraft.text import terms
+
+_NUMBER = re.compile(
+    r"(?<![\dA-Za-z.,/-])\d{1,4}(?= ?(?:%|°|percent|per cent|[a-z]{3,}s\b|[年個个天倍년개]))"
+)
+_BOUND = re.compile(r"(?i)than|least|most|over|under|up to|[至超]|以[上下]|이[상하]")
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A statement, and the key term that a question on it is about."""
+
+    statement: Statement
+    mention: Mention
+
+    @property
+    def is_determined(self) -> bool:
+        """Whether the rest of the sentence leads to the term without showing it."""
+        mention = self.mention
+        rest = f"{mention.before} {mention.after}"
+        hidden = mention.identity not in self.statement.grammar.identity(rest + ".")
+        words = set(terms(rest))
+        return (
+            mention.part > Part.LISTED
+            and hidden
+            and len(words) >= 4
+            and not set(terms(mention.term)) <= words
+        )
+
+
+def multiple_choice(slot: Slot, subject: Subject, glossary: Glossary, used: Counter[str]) -> Question | None:
+    statement, mention = subject.statement, subject.mention
+    if not subject.is_determined:
+        return None
+    wrong = [rival.form for rival in find_rivals(statement, mention, glossary, used)][: len(LETTERS) - 1]
+    if len(wrong) < len(LETTERS) - 1:
+        return None
+    forms = [usual_form(glossary.terms[mention.identity], mention.term), *wrong]
+    # A capital on some options only would tell them apart.
+    if not mention.before or any(form[0].isupper() for form in forms):
+        forms = [form[0].upper() + form[1:] for form in forms]
+    options, answer = place(forms[0], forms[1:], slot.key or LETTERS[0])
+    if statement.gloss:
+        text = statement.grammar.wording.which_term.format(statement.gloss)
+    else:
+        text = statement.grammar.fill(mention.before, BLANK, mention.after)
+    return _question(slot, statement, text, answer).model_copy(update={"options": options})
+
+
+def true_statement(slot: Slot, subject: Subject) -> Question | None:
+    statement = subject.statement
+    return None if statement.gloss else _question(slot, statement, statement.text, "True")
+
+
+def false_statement(slot: Slot, subject: Subject, glossary: Glossary) -> Question | None:
+    statement = subject.statement
+    if statement.gloss:
+        return None
+    text = _swapped(subject, glossary) or _contrary(statement)
+    return _question(slot, statement, text, "False") if text else None
+
+
+def short_answer(slot: Slot, subject: Subject) -> Question | None:
+    statement, mention = subject.statement, subject.mention
+    wording = statement.grammar.wording
+    if reason := statement.grammar.because.fullmatch(statement.text):
+        text = wording.why.format(reason["effect"].rstrip(".。"))
+    elif mention.part is Part.DEFINED and subject.is_determined:
+        text = wording.explain.format(mention.term)
+    elif mention.part is Part.SUBJECT and subject.is_determined:
+        text = wording.describe.format(mention.term)
+    else:
+        return None
+    return _question(slot, statement, text, statement.text).model_copy(update={"explanation": ""})
+
+
+def _question(slot: Slot, statement: Statement, text: str, answer: str) -> Question:
+    return Question(
+        id=slot.id,
+        type=slot.type or QuestionType.MULTIPLE_CHOICE,
+        text=text,
+        answer=answer,
+        explanation=statement.grammar.wording.says.format(statement.text),
+        source=statement.source,
+    )
+
+
+def _swapped(subject: Subject, glossary: Glossary) -> str | None:
+    """The definition, given to a term that the material defines otherwise."""
+    statement, mention = subject.statement, subject.mention
+    if mention.part is not Part.DEFINED or not subject.is_determined:
+        return None
+    for rival in find_rivals(statement, mention, glossary, Counter())[:3]:
+        if rival.term.part is Part.DEFINED:
+            return statement.grammar.fill(mention.before, rival.form, mention.after)
+    return None
+
+
+def _contrary(statement: Statement) -> str | None:
+    text = statement.text
+    if statement.grammar.hedge.search(text):
+        return None
+    if (number := _NUMBER.search(text)) and not _BOUND.search(text) and (value := int(number[0])) > 1:
+        changed = value - 20 if value > 1000 else value // 2 if value > 20 else value * 3
+        return f"{text[: number.start()]}{changed}{text[number.end() :]}"
+    for pattern, opposite in statement.grammar.opposites.items():
+        contrary, count = re.subn(pattern, opposite, text)
+        if count == 1:
+            return contrary
+    return None

@@ -1,0 +1,108 @@
+"""Finds terms that are of one kind with the right answer and are wrong in its place."""
+
+import heapq
+import re
+from bisect import bisect_left
+from collections import Counter
+from typing import NamedTuple
+
+from redraft.skills.extractive.glossary import Glossary, Term
+from redraft.skills.extractive.statements import Mention, Part, Statement
+from redraft.text import terms
+
+_CONSIDERED = 40
+_SUPPORTING_OVERLAP = 0.5
+
+
+class Rival(NamedTuple):
+    form: str
+    term: Term
+
+
+def find_rivals(
+    statement: Statement, mention: Mention, glossary: Glossary, used: Counter[str]
+) -> list[Rival]:
+    """The best first, and no two that mean the same. `used` counts the options that the exam already has."""
+    right = glossary.terms[mention.identity]
+    shape = statement.grammar.shape(mention.term)
+    rest = frozenset(terms(f"{mention.before} {mention.after}"))
+    candidates = [
+        Rival(form, term)
+        for term in glossary.terms.values()
+        if term.grammar is statement.grammar and (form := _form(term, shape))
+    ]
+    nearest = heapq.nlargest(
+        _CONSIDERED,
+        candidates,
+        lambda rival: _likeness(rival, right, mention, statement) - used[rival.form.lower()],
+    )
+    chosen: list[Rival] = []
+    for rival in nearest:
+        taken = [right, *(other.term for other in chosen)]
+        shown = rival.term.identity in statement.grammar.identity(statement.text)
+        if not (shown or any(_akin(rival.term, other) for other in taken) or _supported(rival.term, rest)):
+            chosen.append(rival)
+    return chosen
+
+
+def usual_form(term: Term, like: str) -> str:
+    """The term as it is spelt inside a sentence, in the number of `like`."""
+    return _form(term, term.grammar.shape(like)) or like
+
+
+def _form(term: Term, shape: str) -> str | None:
+    forms = [form for form in term.forms if term.grammar.shape(form) == shape]
+    return min(forms, key=lambda form: (sum(map(str.isupper, form)), -term.forms[form]), default=None)
+
+
+def _units(term: Term) -> list[str]:
+    """Words where the language has spaces, else characters."""
+    form = next(iter(term.forms)).lower()
+    return (
+        list(form)
+        if re.search("[一-鿿]", form)
+        else term.identity.split()
+        if form.isascii()
+        else form.split()
+    )
+
+
+def _likeness(rival: Rival, right: Term, mention: Mention, statement: Statement) -> float:
+    term = rival.term
+    mine, theirs = _units(right), _units(term)
+    at = bisect_left(term.positions, statement.position)
+    distance = min(abs(position - statement.position) for position in term.positions[max(at - 1, 0) : at + 1])
+    return (
+        min(term.weight, 4) * 0.7
+        + 2.5 * (mine[-1] == theirs[-1])
+        + 1.0 * (term.identity[-3:] == right.identity[-3:])
+        + 1.5 * (term.part == right.part >= Part.SUBJECT)
+        + 2.0 / (1 + distance / 3)
+        - 1.0 * min(abs(len(mine) - len(theirs)), 3)
+        - 3.0 * (rival.form.isupper() != mention.term.isupper())
+        - 1.5 * (_is_agent(term) != _is_agent(right))
+    )
+
+
+def _is_agent(term: Term) -> bool:
+    """A rough sign of a person or a tool, which is no rival to a process."""
+    return bool(re.search(r"(?:\w{4}[eo]r|ist|team|company|[者員员자팀])$", term.identity))
+
+
+def _akin(one: Term, other: Term) -> bool:
+    """Whether two terms may name one thing, or one a kind of the other."""
+    short, long = sorted((one, other), key=lambda term: len(term.identity))
+    initials = "".join(word[0] for word in long.identity.split())
+    words = [set(terms(term.identity)) for term in (short, long)]
+    abbreviates = len(initials) > 1 and (initials in short.identity[: len(initials) + 1])
+    return (
+        short.identity in long.identity
+        or words[0] <= words[1]
+        or abbreviates
+        or other.identity in one.aliases
+    )
+
+
+def _supported(term: Term, rest: frozenset[str]) -> bool:
+    """Whether the material says much the same of this term."""
+    return any(len(rest & other.words) >= _SUPPORTING_OVERLAP * len(rest) for other in term.statements)

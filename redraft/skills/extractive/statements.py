@@ -1,0 +1,136 @@
+"""Finds the sentences that can stand alone, and the part that each term plays in them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from redraft.domain.material import Passage, Source
+from redraft.skills.extractive.languages import grammar_of
+from redraft.skills.extractive.languages.grammar import Grammar
+from redraft.text import language_of, sentences, terms
+
+LONGEST = 260
+"""Characters in a sentence that a student can still take in at one reading."""
+
+_MARKER = re.compile(r"^(?:[^\w“\"‘「(（]+|\d{1,2}[.)] )")
+_ENTRY = re.compile(r"([^:：–—,.。，]{2,40}?)(?: ?[:：] ?| [–—-] ?)(\S.{11,})")
+_NOT_PROSE = re.compile(r"[?？!！=<>{}|\\_@©…→`*\[\]]|\.\.\.|https?:|www\.|\w\(\)|\w\.[a-z]{2,5}\b|[:：;；]")
+
+
+class Part(IntEnum):
+    """What a term does in a sentence, from the part that says least about it."""
+
+    LISTED = 0
+    MENTIONED = 1
+    SUBJECT = 2
+    DEFINED = 3
+
+
+@dataclass(frozen=True)
+class Mention:
+    term: str
+    identity: str
+    before: str
+    after: str
+    part: Part
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """A whole sentence, or with a `gloss` an entry such as `Term: what it means`."""
+
+    text: str
+    evidence: str
+    passage: Passage
+    position: int
+    """The passage's place in the material."""
+    grammar: Grammar
+    mentions: list[Mention]
+    gloss: str = ""
+
+    @property
+    def source(self) -> Source:
+        return Source.within(self.passage, self.evidence)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+
+def grammar_for(passages: Sequence[Passage]) -> dict[str, Grammar]:
+    """The grammar of each material, by its id."""
+    texts: dict[str, list[str]] = {}
+    for passage in passages:
+        texts.setdefault(passage.material_id, []).extend(prose_lines(passage))
+    return {material: grammar_of(language_of("\n".join(lines))) for material, lines in texts.items()}
+
+
+def prose_lines(passage: Passage) -> Iterator[str]:
+    """The lines outside code, without their bullets."""
+    in_code = False
+    for line in passage.text.splitlines():
+        if line.lstrip().startswith("```"):
+            in_code = not in_code
+        elif not in_code and (bare := _MARKER.sub("", line).strip()):
+            yield bare
+
+
+def find_statements(passage: Passage, position: int, grammar: Grammar) -> Iterator[Statement]:
+    lines = [sentences(line) for line in prose_lines(passage) if line != passage.heading]
+    entries = {line[0]: entry for line in lines if line and (entry := _entry(line[0], grammar))}
+    for evidence in (sentence for line in lines for sentence in line):
+        # One label alone is more often a remark, such as "Hint:", than an entry of a glossary.
+        if len(entries) > 1 and evidence in entries:
+            term, gloss = entries[evidence]
+            mention = Mention(term, grammar.identity(term), "", evidence[len(term) :], Part.DEFINED)
+            yield Statement(evidence, evidence, passage, position, grammar, [mention], gloss)
+        elif text := _standing_alone(evidence, grammar):
+            yield Statement(text, evidence, passage, position, grammar, _mentions(text, grammar))
+
+
+def _entry(line: str, grammar: Grammar) -> tuple[str, str] | None:
+    if len(line) > LONGEST or not (match := _ENTRY.fullmatch(line)):
+        return None
+    term, gloss = match[1], match[2].rstrip(".。")
+    is_term = grammar.phrases(term) == [(0, len(term))] and not grammar.is_generic(term)
+    describes = _is_prose(gloss) and not grammar.dependent.search(gloss) and len(terms(gloss)) >= 4
+    return (term, gloss) if is_term and describes else None
+
+
+def _standing_alone(sentence: str, grammar: Grammar) -> str | None:
+    text = sentence
+    if opener := grammar.opener.match(text):
+        text = text[opener.end() :]
+        text = text[:1].upper() + text[1:]
+    # In Chinese, a colon also closes a whole sentence that an illustration follows.
+    text = text.rstrip(".。： ")
+    if not 0 < len(text) <= LONGEST or not _is_prose(text) or text.endswith((",", "，", "、")):
+        return None
+    text += "" if re.search(r"[.。][”\"」]$", text) else grammar.wording.full_stop
+    return text if not grammar.dependent.search(text) and grammar.is_sentence(text) else None
+
+
+def _is_prose(text: str) -> bool:
+    balanced = all(text.count(left) == text.count(right) for left, right in ("()", "（）", "“”", "「」"))
+    return balanced and not _NOT_PROSE.search(text) and not re.search(r"\s[–—-]\s?", text)
+
+
+def _mentions(text: str, grammar: Grammar) -> list[Mention]:
+    pieces = [(text[:start], text[start:end], text[end:]) for start, end in grammar.phrases(text)]
+    return [
+        Mention(term, grammar.identity(term), before, after, _part(before, after, grammar))
+        for before, term, after in pieces
+    ]
+
+
+def _part(before: str, after: str, grammar: Grammar) -> Part:
+    if grammar.named_before.search(before):
+        return Part.DEFINED
+    if grammar.subject_before.search(before) and grammar.subject_after.match(after):
+        return Part.DEFINED if grammar.defined_after.match(after) else Part.SUBJECT
+    in_brackets = len(re.findall("[(（]", before)) > len(re.findall("[)）]", before))
+    if in_brackets or grammar.listed_before.search(before) or grammar.listed_after.match(after):
+        return Part.LISTED
+    return Part.MENTIONED
