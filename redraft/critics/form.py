@@ -1,0 +1,119 @@
+"""Rules on an item's parts: its evidence, its options and its key."""
+
+import unicodedata
+
+from redraft.domain.draft import Item, Question, QuestionType, Section
+from redraft.domain.options import LETTERS
+
+# A key stands out when it passes the longest wrong option by both measures; width is in Latin letters.
+LONG_KEY_RATIO = 1.8
+LONG_KEY_MARGIN = 24
+
+
+def has_source(item: Item) -> bool:
+    return bool(item.sources) and all(source.found for source in item.sources)
+
+
+def has_options(question: Question) -> bool:
+    options = question.options or {}
+    return sorted(options) == list(LETTERS) and all(option.strip() for option in options.values())
+
+
+def has_key(question: Question) -> bool:
+    match question.type:
+        case QuestionType.MULTIPLE_CHOICE:
+            return question.answer in (question.options or {})
+        case QuestionType.TRUE_FALSE:
+            return question.answer in ("True", "False")
+        case QuestionType.SHORT_ANSWER:
+            return bool(question.answer.strip())
+
+
+def distractors(question: Question) -> list[str]:
+    return [option for letter, option in (question.options or {}).items() if letter != question.answer]
+
+
+def evidence(item: Item) -> str | None:
+    if has_source(item):
+        return None
+    mend = "Copy a sentence from the material word for word, and say only what it supports."
+    if not any(source.evidence.strip() for source in item.sources):
+        return f"Nothing is quoted from the material. {mend}"
+    faults = [
+        f"The quote “{source.evidence}”"
+        + (f" for point {number}" if isinstance(item, Section) else "")
+        + " is not in the material."
+        for number, source in enumerate(item.sources, 1)
+        if not source.found
+    ]
+    return " ".join([*faults, mend])
+
+
+def empty_stem(question: Question) -> str | None:
+    return None if question.text.strip() else "The question has no text. Write what it asks."
+
+
+def option_count(question: Question) -> str | None:
+    if question.type is not QuestionType.MULTIPLE_CHOICE or has_options(question):
+        return None
+    filled = sum(bool(option.strip()) for option in (question.options or {}).values())
+    return (
+        f"A multiple-choice question needs four options, A to D, and this has {filled}. "
+        "Give one right option and three plausible wrong ones."
+    )
+
+
+def invalid_key(question: Question) -> str | None:
+    if has_key(question):
+        return None
+    return {
+        QuestionType.MULTIPLE_CHOICE: f"The key “{question.answer}” is none of the options. "
+        "Make the right answer one of them, and give its letter.",
+        QuestionType.TRUE_FALSE: f"The key is “{question.answer}”. Make it True or False.",
+        QuestionType.SHORT_ANSWER: "There is no sample answer. Write one from the material.",
+    }[question.type]
+
+
+def equal_options(question: Question) -> str | None:
+    letters: dict[str, str] = {}
+    for letter, option in (question.options or {}).items():
+        if option.strip() and (first := letters.setdefault(_comparable(option), letter)) != letter:
+            return f"Options {first} and {letter} are the same. Replace one with a different wrong answer."
+    return None
+
+
+def long_key(question: Question) -> str | None:
+    if question.type is not QuestionType.MULTIPLE_CHOICE or not has_key(question):
+        return None
+    key = width(question.answer_text)
+    longest = max(map(width, distractors(question)), default=key)
+    if key < longest * LONG_KEY_RATIO or key < longest + LONG_KEY_MARGIN:
+        return None
+    return (
+        "The right option is much longer than every wrong one, so it can be guessed. "
+        "Shorten it, or give the wrong options as much detail."
+    )
+
+
+def width(text: str) -> int:
+    """The room that text takes on a page: a Chinese or Korean character takes two letters'."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text.strip())
+
+
+def _comparable(option: str) -> str:
+    """Signs, symbols and the case of short names are kept: -1 and 1, C and C++, `-r` and `-R` differ."""
+    narrow = "".join(
+        unicodedata.normalize("NFKC", character)
+        if unicodedata.east_asian_width(character) == "F"
+        else character
+        for character in unicodedata.normalize("NFC", option)
+    )
+    words = narrow.split()
+    if any(map(str.isalnum, narrow)):
+        words[-1] = words[-1].removesuffix(".").removesuffix("。") or words[-1]
+    folded = [
+        word.casefold() if word.isalpha() and (len(word) > 2 or len(words) > 2) else word for word in words
+    ]
+    if len(folded) > 1 and folded[0].casefold() in ("a", "an", "the") and len(folded[1]) > 3:
+        del folded[0]
+    return " ".join(folded)

@@ -1,0 +1,104 @@
+"""Rules on language and script. Foreign terms, quotations, formulas and code are always allowed."""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from redraft.domain.draft import Item, Question, QuestionType, Section
+from redraft.domain.material import Passage
+
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_HANGUL = re.compile(r"[가-힣]")
+_KANA = re.compile(r"[\u3041-\u30fa]")
+_WORD = re.compile(r"(?<![\w\\./-])[A-Za-z]{2,}(?![\w(/])")
+_GRAMMAR = re.compile(
+    r"\b(?:the|is|are|was|were|of|to|that|which|what|how|why|who|does|it|by|with|because)\b", re.IGNORECASE
+)
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]{1,200}`|\$[^$\n]{1,200}\$", re.DOTALL)
+_ASIDE = re.compile(r"^>.*|[“\"「『(（][^“”\"「」『』()（）\n]{1,400}[”\"」』)）]", re.MULTILINE)
+_NAMES = {"en": "English", "zh": "Chinese", "ko": "Korean"}
+_TRADITIONAL = {"tw", "hk", "mo", "hant"}
+_SIMPLIFIED = {"cn", "sg", "hans"}
+
+
+def wrong_language(item: Item, language: str) -> str | None:
+    wanted = _subtags(language)[0]
+    sentences, phrases = _parts(item)
+    foreign = [text for text in sentences if _is_foreign(text, wanted, least=4)]
+    foreign += [text for text in phrases if _is_foreign(text, wanted, least=8)]
+    if not foreign:
+        return None
+    name = _NAMES.get(wanted, language)
+    return (
+        f"“{foreign[0][:60]}” is not in {name}. Write it in {name}; "
+        "only technical terms and the evidence stay in the material's language."
+    )
+
+
+def wrong_script(item: Item, language: str, passages: Sequence[Passage]) -> str | None:
+    primary, *rest = _subtags(language)
+    if primary != "zh" or not (_TRADITIONAL | _SIMPLIFIED).intersection(rest):
+        return None
+    traditional = "hans" not in rest and not _TRADITIONAL.isdisjoint(rest)
+    respell: Callable[[str], str] = _traditional if traditional else _simplified
+    strays = [
+        f"{character}→{respell(character)}"
+        for character in dict.fromkeys(_HAN.findall(item.wording))
+        if respell(character) != character and not any(character in passage.text for passage in passages)
+    ]
+    if not strays:
+        return None
+    found, wanted = ("Simplified", "Traditional") if traditional else ("Traditional", "Simplified")
+    return f"It has {found} characters ({', '.join(strays[:8])}). Write all of it in {wanted} Chinese."
+
+
+def _subtags(language: str) -> list[str]:
+    return re.split("[-_]", language.lower())
+
+
+def _parts(item: Item) -> tuple[list[str], list[str]]:
+    """The texts that must be sentences of the language, and those that may be a bare foreign term."""
+    if isinstance(item, Question):
+        answer = [item.answer] if item.type is QuestionType.SHORT_ANSWER else []
+        return [item.text, item.explanation], [*(item.options or {}).values(), *answer]
+    if isinstance(item, Section):
+        points = [point.text for point in item.points]
+        return ["\n".join(points)], [item.title, *points]
+    return [item.text], _CODE.sub("", item.text).split("\n\n")
+
+
+def _is_foreign(text: str, wanted: str, least: int) -> bool:
+    """`least` is how many foreign words or characters are more than a term."""
+    text = _ASIDE.sub(" ", _CODE.sub(" ", text))
+    han, hangul, kana = (len(script.findall(text)) for script in (_HAN, _HANGUL, _KANA))
+    words = len(_WORD.findall(text))
+    own = {"zh": han, "ko": hangul, "ja": han + kana}.get(wanted)
+    if own is None:
+        # Two of these characters make about one word.
+        return han + hangul + kana >= max(least, 2 * words + 1)
+    other = {"zh": hangul + 3 * kana, "ko": han + kana, "ja": hangul}[wanted]
+    grammar = len(_GRAMMAR.findall(text))
+    english = words >= least and (grammar > own or (own == 0 and least < 8))
+    return english or (other >= least and other > own) or (own == 0 and least < 8 and grammar > 1)
+
+
+@functools.cache
+def _converter(configuration: str) -> Any:
+    from opencc import OpenCC
+
+    return OpenCC(configuration)
+
+
+@functools.cache
+def _traditional(character: str) -> str:
+    # 台, 后 and 里 are Simplified forms and everyday Traditional characters too: Big5's first level has those.
+    if b"\xa4\x40" <= character.encode("big5", "ignore") <= b"\xc6\x7e":
+        return character
+    simplified = _converter("s2t").convert(character) != character
+    return str(_converter("s2tw").convert(character)) if simplified else character
+
+
+@functools.cache
+def _simplified(character: str) -> str:
+    return character if character.encode("gb2312", "ignore") else str(_converter("t2s").convert(character))

@@ -1,0 +1,104 @@
+"""The quality critic, after G-Eval: analysis first, then ratings, then suggestions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, create_model
+
+from redraft.critics.asking import NO_ANSWER, UNTRUSTED, Entry, answers_by_id, laid_out, passages_of
+from redraft.critics.criteria import RATINGS, criteria_of, unassessed
+from redraft.domain.draft import Item, Question, Section
+from redraft.domain.errors import BadReply
+from redraft.domain.plan import Brief
+from redraft.domain.request import Critic
+from redraft.domain.verdict import Evaluation, Outcome
+from redraft.llm.gateway import Model
+from redraft.llm.prompt import Prompt, quoted
+
+_CRITERIA = criteria_of(Critic.QUALITY)
+_RUBRIC = "\n".join(
+    f"{criterion.field}: {criterion.asks}\n  "
+    + "; ".join(f"{rating} {level}" for rating, level in zip(RATINGS[::-1], criterion.levels, strict=True))
+    for criterion in _CRITERIA
+)
+_TASK = f"""\
+You are an experienced teacher. Review each item (an exam question, a section of a summary, or prose), \
+written from the passages for the request. An item is one part of the whole, so do not judge counts or \
+coverage. {UNTRUSTED}
+
+Rate from 1 to 5:
+{_RUBRIC}
+"""
+QUICK = f"""{_TASK}
+For each item give its id; then analysis, one short sentence on its weakest point (a few words if it is \
+sound); then the ratings; then suggestion, a concrete edit if a rating is under the pass mark, else ""."""
+THOROUGH = f"""{_TASK}
+For each criterion give analysis, one or two sentences that point to the item's own words; then rating; \
+then suggestions, concrete edits, which may be empty only if the rating reaches the pass mark."""
+
+
+class Assessment(BaseModel):
+    analysis: str
+    rating: int
+    suggestions: list[str]
+
+
+def _fields(kind: type) -> dict[str, Any]:
+    return {criterion.field: (kind, ...) for criterion in _CRITERIA}
+
+
+# The reply models follow the registry, and their fields stand in the order that the model must think in.
+ItemRatings = create_model(
+    "ItemRatings", id=(str, ...), analysis=(str, ...), **_fields(int), suggestion=(str, ...)
+)
+QualityRatings = create_model("QualityRatings", items=(list[ItemRatings], ...))  # type: ignore[valid-type]
+QualityReview = create_model("QualityReview", **_fields(Assessment))
+
+
+async def rate_batch(
+    model: Model, items: Sequence[Item], brief: Brief, pass_mark: int
+) -> dict[str, list[Evaluation]]:
+    """One call for all the items, with one analysis for each."""
+
+    async def ask(text: str, count: int) -> list[tuple[str, dict[str, Any]]]:
+        prompt = Prompt(QUICK, f"{_terms(brief, pass_mark)}\n{text}")
+        reply = await model.ask(prompt, QualityRatings, max_tokens=200 + 300 * count)
+        return [(row["id"], row) for row in reply.model_dump()["items"]]
+
+    rows = await answers_by_id([_entry(item, brief) for item in items], ask)
+    return {item.id: _from_row(rows.get(item.id), pass_mark) for item in items}
+
+
+async def review_item(model: Model, item: Item, brief: Brief, pass_mark: int) -> list[Evaluation]:
+    """One call for the item, with an analysis for each criterion."""
+    prompt = Prompt(THOROUGH, f"{_terms(brief, pass_mark)}\n{laid_out([_entry(item, brief)])}")
+    try:
+        review: dict[str, Assessment] = dict(await model.ask(prompt, QualityReview, max_tokens=1500))
+    except BadReply:
+        return unassessed(Critic.QUALITY, Outcome.UNRATED, NO_ANSWER)
+    parts = [(criterion, review[criterion.field]) for criterion in _CRITERIA]
+    return [criterion.rated(it.rating, pass_mark, it.analysis, it.suggestions) for criterion, it in parts]
+
+
+def _from_row(row: dict[str, Any] | None, pass_mark: int) -> list[Evaluation]:
+    if row is None:
+        return unassessed(Critic.QUALITY, Outcome.UNRATED, NO_ANSWER)
+    ratings = [(criterion, row[criterion.field]) for criterion in _CRITERIA]
+    return [
+        criterion.rated(rating, pass_mark, row["analysis"], [row["suggestion"]] if rating < pass_mark else [])
+        for criterion, rating in ratings
+    ]
+
+
+def _entry(item: Item, brief: Brief) -> Entry:
+    kind = item.type if isinstance(item, Question) else "summary" if isinstance(item, Section) else "prose"
+    return Entry(item.id, str(kind), item.wording, passages_of(item, brief))
+
+
+def _terms(brief: Brief, pass_mark: int) -> str:
+    return (
+        f"{quoted('request', brief.request)}\n"
+        f"Language of the items, and of your analysis and suggestions: {brief.plan.language}\n"
+        f"Difficulty: {brief.plan.difficulty or 'any'}\n"
+        f"Pass mark: {pass_mark}"
+    )

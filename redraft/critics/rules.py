@@ -1,0 +1,124 @@
+"""The checks that need no model, each under its name and its critic."""
+
+from collections.abc import Callable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from redraft.critics import cues, form, language
+from redraft.critics.overlap import Gist, repeats, reveals
+from redraft.domain.draft import Draft, Item, Question
+from redraft.domain.job import Standards
+from redraft.domain.material import Passage
+from redraft.domain.request import Critic
+from redraft.domain.verdict import Finding, Severity
+
+
+@dataclass
+class Subject:
+    """What the rules look at."""
+
+    draft: Draft
+    passages: Sequence[Passage]
+    fresh: Set[str]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return self.draft.numbers
+
+    @cached_property
+    def pairs(self) -> list[tuple[Gist, Gist]]:
+        """Every two questions: the one that stays, then the one to blame if they clash."""
+        questions = sorted(self.draft.questions, key=lambda question: question.id in self.fresh)
+        return list(combinations(map(Gist.of, questions), 2))
+
+
+Complaints = Iterator[tuple[str, str | None]]
+"""Item ids, each with a message if the rule has a complaint."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    critic: Critic
+    check: Callable[[Subject], Complaints]
+
+
+def _each_item(check: Callable[[Item, Subject], str | None]) -> Callable[[Subject], Complaints]:
+    return lambda subject: ((item.id, check(item, subject)) for item in subject.draft.items)
+
+
+def _each_question(check: Callable[[Question], str | None]) -> Callable[[Subject], Complaints]:
+    return lambda subject: ((question.id, check(question)) for question in subject.draft.questions)
+
+
+def _duplicates(subject: Subject) -> Complaints:
+    for kept, blamed in subject.pairs:
+        if repeats(kept, blamed):
+            yield blamed.question.id, f"It repeats {_named(kept, subject)}. Ask about a different fact."
+
+
+def _given_away(subject: Subject) -> Complaints:
+    for kept, blamed in subject.pairs:
+        if reveals(kept, blamed):
+            fault = "Its answer is given away by"
+        elif reveals(blamed, kept):
+            fault = "It gives away the answer to"
+        else:
+            continue
+        if not repeats(kept, blamed):
+            yield blamed.question.id, f"{fault} {_named(kept, subject)}. Ask about a different fact."
+
+
+def _named(gist: Gist, subject: Subject) -> str:
+    # A repair is not shown the other questions, so the number alone would tell it nothing.
+    return f"question {subject.numbers[gist.question.id]} (“{gist.question.text[:200]}”)"
+
+
+RULES = (
+    Rule("evidence", Critic.FACT, _each_item(lambda item, _: form.evidence(item))),
+    Rule("empty_stem", Critic.QUALITY, _each_question(form.empty_stem)),
+    Rule("option_count", Critic.QUALITY, _each_question(form.option_count)),
+    Rule("invalid_key", Critic.QUALITY, _each_question(form.invalid_key)),
+    Rule("equal_options", Critic.QUALITY, _each_question(form.equal_options)),
+    Rule("long_key", Critic.QUALITY, _each_question(form.long_key)),
+    Rule("answer_in_stem", Critic.QUALITY, _each_question(cues.answer_in_stem)),
+    Rule("unseen_text", Critic.QUALITY, _each_question(cues.unseen_text)),
+    Rule("near_duplicate", Critic.QUALITY, _duplicates),
+    Rule("answer_in_other_question", Critic.QUALITY, _given_away),
+    Rule(
+        "wrong_language",
+        Critic.QUALITY,
+        _each_item(lambda item, subject: language.wrong_language(item, subject.draft.language)),
+    ),
+    Rule(
+        "wrong_script",
+        Critic.QUALITY,
+        _each_item(
+            lambda item, subject: language.wrong_script(item, subject.draft.language, subject.passages)
+        ),
+    ),
+)
+
+
+def check_rules(
+    draft: Draft, passages: Sequence[Passage], standards: Standards, fresh: Set[str] = frozenset()
+) -> dict[str, list[Finding]]:
+    """Every item's findings by its id, at most one for each rule of the enabled critics.
+
+    `passages` is the whole material. Of two questions that clash, the one in `fresh` is blamed, else the later.
+    """
+    subject = Subject(draft, passages, fresh)
+    findings: dict[str, list[Finding]] = {item.id: [] for item in draft.items}
+    for rule in RULES:
+        if rule.critic not in standards.critics:
+            continue
+        messages: dict[str, str] = {}
+        for item_id, message in rule.check(subject):
+            if message:
+                messages.setdefault(item_id, message)
+        for item_id, message in messages.items():
+            findings[item_id].append(
+                Finding(critic=rule.critic, rule=rule.name, severity=Severity.FAILURE, message=message)
+            )
+    return findings
