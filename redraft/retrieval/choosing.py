@@ -1,0 +1,173 @@
+"""What each question, each stage of a summary and each prose answer is written from."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from pydantic import BaseModel
+
+from redraft.domain.errors import BadInput
+from redraft.domain.material import Passage
+from redraft.retrieval.search import Index
+from redraft.retrieval.substance import Substance, weigh
+from redraft.retrieval.topics import passages_on
+from redraft.text import estimate_tokens
+
+
+class Choice(BaseModel):
+    """The passages for one question, its main one first. `topic` is empty when none was named."""
+
+    topic: str = ""
+    passages: list[Passage]
+
+
+def choose_passages(
+    passages: Sequence[Passage], topics: list[str], count: int, tokens_each: int
+) -> list[Choice]:
+    """A choice for each question, in reading order; fewer than `count` if the material cannot carry it."""
+    teachable = _teachable(passages)
+    weighed = weigh(teachable)
+    place = {passage.id: at for at, passage in enumerate(teachable)}
+    if topics:
+        matches = passages_on(topics, teachable)
+        queues = [
+            (topic, _best_first([(weighed[place[passage.id]], score) for passage, score in found]))
+            for topic, found in zip(topics, matches, strict=True)
+        ]
+        picks = _take_turns(queues, count)
+    else:
+        picks = [("", passage) for passage in _spread(weighed, count)]
+    picks.sort(key=lambda pick: place[pick[1].id])
+    taken = {passage.id for _, passage in picks}
+    return [
+        Choice(topic=topic, passages=_with_neighbours(weighed, place[passage.id], taken, tokens_each))
+        for topic, passage in picks
+    ]
+
+
+def divide(passages: Sequence[Passage], topics: list[str], tokens_each: int) -> list[list[Passage]]:
+    """Every teachable passage, or those on the topics, in runs of even size. A passage is never cut."""
+    chosen = _teachable(passages)
+    if topics:
+        wanted = {passage.id for found in passages_on(topics, chosen) for passage, _ in found}
+        chosen = [passage for passage in chosen if passage.id in wanted]
+    sizes = [_tokens(passage) for passage in chosen]
+    runs = []
+    start, left = 0, sum(sizes)
+    while left > tokens_each and start < len(chosen) - 1:
+        # A tenth is kept spare, so that a cut can move to a heading without adding a run.
+        aim = left / math.ceil(left / (0.9 * tokens_each))
+        cuts, size = [], 0
+        for end in range(start + 1, len(chosen)):
+            size += sizes[end - 1]
+            if cuts and size > tokens_each:
+                break
+            cuts.append((abs(size - aim) / aim - _break_before(chosen, end), end, size))
+        _, end, size = min(cuts)
+        runs.append(chosen[start:end])
+        start, left = end, left - size
+    return [*runs, chosen[start:]]
+
+
+def gather(passages: Sequence[Passage], topics: list[str], request: str, tokens: int) -> list[Passage]:
+    """The passages for one prose answer, in reading order: all, else the best matches, else a spread."""
+    teachable = _teachable(passages)
+    matches = passages_on(topics, teachable) if topics else []
+    total = sum(map(_tokens, teachable))
+    if total <= tokens:
+        return teachable
+    ranked = [match[0] for row in zip_longest(*matches) for match in row if match]
+    if not topics:
+        # A request such as "make a lesson plan" matches stray words, so matches get only half the room.
+        ranked = _fill(Index(teachable).search(request, len(teachable)), tokens // 2)
+        weighed = weigh(teachable)
+        room = tokens - sum(map(_tokens, ranked))
+        count = max(1, room * len(teachable) // total)
+        while sum(map(_tokens, set(spread := _spread(weighed, count)) - set(ranked))) > room and count > 1:
+            count = count * 9 // 10
+        ranked += spread
+    kept = set(_fill(list(dict.fromkeys(ranked)), tokens) or ranked[:1] or teachable[:1])
+    return [passage for passage in teachable if passage in kept]
+
+
+def _teachable(passages: Sequence[Passage]) -> list[Passage]:
+    if teachable := [passage for passage in passages if passage.teachable]:
+        return teachable
+    raise BadInput(
+        "The chosen pages hold only a title, contents or licence. Choose pages that teach something."
+    )
+
+
+def _tokens(passage: Passage) -> int:
+    return estimate_tokens(passage.text) + estimate_tokens(passage.heading)
+
+
+def _fill(ranked: list[Passage], tokens: int) -> list[Passage]:
+    kept = []
+    for passage in ranked:
+        if (tokens := tokens - _tokens(passage)) < 0:
+            break
+        kept.append(passage)
+    return kept
+
+
+def _spread(weighed: list[Substance], count: int) -> list[Passage]:
+    usable = sorted((each for each in weighed if each.statements), key=lambda each: -each.worth)
+    if not usable or count < 1:
+        return []
+    least = 0.4 * usable[len(usable) // 4].worth
+    good = [each for each in weighed if each.statements and each.worth >= least]
+    if len(good) < count:
+        best = [(each, 1.0) for each in usable]
+        return [passage for _, passage in _take_turns([("", _best_first(best))], count)]
+    stretches = [good[len(good) * at // count : len(good) * (at + 1) // count] for at in range(count)]
+    return [max(stretch, key=lambda each: each.worth).passage for stretch in stretches]
+
+
+def _best_first(matches: list[tuple[Substance, float]]) -> list[Substance]:
+    """A passage for each statement that it makes. Each use lowers its turn, so that others get theirs."""
+    turns = [
+        (score * score * each.worth / (1 + use) ** 2, each)
+        for each, score in matches
+        for use in range(each.statements)
+    ]
+    return [each for _, each in sorted(turns, key=lambda turn: -turn[0])]
+
+
+def _take_turns(queues: list[tuple[str, list[Substance]]], count: int) -> list[tuple[str, Passage]]:
+    picks: list[tuple[str, Passage]] = []
+    uses: Counter[str] = Counter()
+    waiting = [(topic, iter(queue)) for topic, queue in queues]
+    while waiting and len(picks) < count:
+        topic, queue = waiting.pop(0)
+        if found := next((each for each in queue if uses[each.passage.id] < each.statements), None):
+            uses[found.passage.id] += 1
+            picks.append((topic, found.passage))
+            waiting.append((topic, queue))
+    return picks
+
+
+def _with_neighbours(weighed: list[Substance], at: int, taken: set[str], tokens: int) -> list[Passage]:
+    """Adds context from the same section that no other question has, and marks it as taken."""
+    main = weighed[at].passage
+    chosen = [main]
+    for near in weighed[at + 1 : at + 2] + weighed[max(0, at - 1) : at]:
+        passage = near.passage
+        same_section = (passage.material_id, passage.heading) == (main.material_id, main.heading)
+        fits = sum(map(_tokens, [*chosen, passage])) <= tokens
+        if same_section and near.statements and passage.id not in taken and fits:
+            chosen.append(passage)
+            taken.add(passage.id)
+    return chosen
+
+
+def _break_before(passages: list[Passage], at: int) -> float:
+    """How far from an even size it is worth moving a cut to this place."""
+    before, after = passages[at - 1], passages[at]
+    if before.material_id != after.material_id:
+        return 0.4
+    if before.heading == after.heading:
+        return 0
+    opens_chapter = estimate_tokens(after.text) < 12
+    return 0.3 if opens_chapter else 0.15

@@ -1,0 +1,61 @@
+"""How much a passage gives to ask about."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from redraft.domain.material import Passage
+from redraft.text import CJK, fold, sentences, terms
+
+_CODE = re.compile(r"```.*?```", re.DOTALL)
+_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\W\d_]{{2,}}")
+_NO_STATEMENT = re.compile(r"https?://|www\.|[?？:：]\W*$|^(?:Figure|Fig\.|Table|圖|图|表|그림) ?\d")
+_FULL_STOP = re.compile(r"[.。!！][\"”’」)）]*$")
+_CHATTER = re.compile(r"\b(?:I|[Ll]et['’]s|[Yy]ou['’]ll|[Pp]lease|[Cc]lick)\b|讓我們|让我们|[!！]$")
+_ASIDE = re.compile(
+    r"(?i)[\W\d]*(?:exercises?|problems|homework|assignments?|challenge|(?:\w+-\w+ )?quiz|prerequisites?"
+    r"|check your understanding|review (?:questions|(?:&|and) self.study)|self.study|learning objectives"
+    r"|[練练][習习][題题]?|[習习][題题]|作[業业]|挑[戰战]|.{0,3}[測测][驗验]|[複复][習习].{0,3}|先[決决][條条]件"
+    r"|연습 ?문제|과제|퀴즈|이해도 ?점검|학습 ?목표)\W*"
+)
+
+
+@dataclass(frozen=True)
+class Substance:
+    passage: Passage
+    statements: int
+    """How many statements it makes that no earlier passage has made."""
+    worth: float
+
+
+def weigh(passages: Sequence[Passage]) -> list[Substance]:
+    """Worth grows with new, whole statements, and with terms that the rest of the material shares."""
+    vocabularies = [set(terms(_CODE.sub("", passage.text))) for passage in passages]
+    spread = Counter(term for vocabulary in vocabularies for term in vocabulary)
+    seen: set[str] = set()
+    weighed = []
+    for passage, vocabulary in zip(passages, vocabularies, strict=True):
+        parts = sentences(_CODE.sub("", passage.text))
+        values = []
+        for sentence in parts:
+            if (value := _value(sentence)) and (folded := fold(sentence)) not in seen:
+                seen.add(folded)
+                values.append(value)
+        shared = sum(min(1, math.log(spread[term], 5)) for term in vocabulary) / max(1, len(vocabulary))
+        worth = math.sqrt(sum(values)) * (0.5 + shared) * (0.5 + len(values) / max(1, len(parts)))
+        weighed.append(
+            Substance(passage, len(values), worth * (0.15 if _ASIDE.fullmatch(passage.heading) else 1))
+        )
+    return weighed
+
+
+def _value(sentence: str) -> float:
+    words = _WORD.findall(sentence)
+    if len(words) < 3 or _NO_STATEMENT.search(sentence) or sum(map(len, words)) < 0.5 * len(sentence):
+        return 0
+    whole = bool(_FULL_STOP.search(sentence))
+    if len(words) < 5 and not whole:
+        return 0
+    return min(len(words), 20) * (1 if whole else 0.6) * (0.3 if _CHATTER.search(sentence) else 1)

@@ -1,0 +1,98 @@
+"""Which passages are about a topic, and whether any is."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from redraft.domain.errors import TopicNotCovered
+from redraft.domain.material import Passage
+from redraft.retrieval.search import Index
+from redraft.text import CJK, HANGUL, language_of, sentences, terms
+
+_LIST = re.compile(
+    r"(?i)\s(?:and|or|vs\.?|versus|&|및)\s|[,;、，與与]|以及|(?<=\w\w)[和及](?=\w\w)|(?<=\w\w)[와과]\s"
+)
+# Words that say how to treat a subject, which the material need not use.
+_FRAMING = re.compile(
+    r"(?i)\b(?:basics?|concepts?|introduction|overview|fundamentals|principles|topics?|sections?|chapters?"
+    r"|differences?|types|kinds|definitions?|(?:dis)?advantages|examples|role|importance|main|key|works?)\b"
+    r"|的|基本|概念|原理|定[義义]|差[異异]|[種种][類类]|[簡简]介|相[關关]|[優优]缺[點点]|개념|기본|종류|차이점?|관련"
+    rf"|(?<=[{HANGUL}]{{2}})(?:의|[을를은는]|에서?)(?!\w)"
+)
+_RUN = re.compile(f"[{CJK}]+")
+_MOST_EXAMINED = 400
+
+
+def passages_on(topics: Sequence[str], passages: Sequence[Passage]) -> list[list[tuple[Passage, float]]]:
+    """For each topic its passages, best first, with scores as a share of the best."""
+    index = Index(passages)
+    found = []
+    for topic in topics:
+        parts = [_matches(part, index, passages) for part in _LIST.split(topic) if terms(part)]
+        matches = [match for part in parts for match in part] if parts and all(parts) else []
+        if not (matches := matches or (_matches(topic, index, passages) if len(parts) > 1 else [])):
+            raise TopicNotCovered(_not_covered(topic, passages))
+        best: dict[Passage, float] = {}
+        for passage, score in sorted(matches, key=lambda match: -match[1]):
+            best.setdefault(passage, score)
+        found.append(list(best.items()))
+    return found
+
+
+def _matches(topic: str, index: Index, passages: Sequence[Passage]) -> list[tuple[Passage, float]]:
+    subject = unicodedata.normalize("NFKC", topic)
+    subject = bare if terms(bare := _FRAMING.sub(" ", subject)) else subject
+    if len(lone := subject.strip()) == 1 and _RUN.match(lone):
+        # A word of one character is no pair, so the index cannot find it.
+        counts = [(passage, f"{passage.heading}{passage.text}".count(lone)) for passage in passages]
+        return [(passage, min(1, count / 3)) for passage, count in counts if count]
+    scored = index.scored(subject)
+    about = [(passage, score) for passage, score in scored[:_MOST_EXAMINED] if _is_about(subject, passage)]
+    if about and not _only_in_passing(subject, [passage for passage, _ in about]):
+        about += [match for match in scored[_MOST_EXAMINED:] if _is_about(subject, match[0])]
+        return [(passage, score / about[0][1]) for passage, score in about]
+    # The subject of a whole file may be named nowhere but in its title.
+    titles = {title for title in {p.material_title for p in passages} if _share(subject, title) == 1}
+    return [(passage, 1) for passage in passages if passage.material_title in titles]
+
+
+def _is_about(subject: str, passage: Passage) -> bool:
+    # The words of a short name must stand together; those of a long description may be scattered.
+    parts = passage.text.splitlines() if len(terms(subject)) <= 3 else [passage.text]
+    return any(_share(subject, f"{passage.heading}\n{part}") >= 0.6 for part in parts)
+
+
+def _share(subject: str, text: str) -> float:
+    """How much of the subject the text holds, counting two Chinese or Korean characters as a word."""
+    present = set(terms(text))
+    words = set(terms(_RUN.sub(" ", subject)))
+    held, total = float(len(words & present)), float(len(words))
+    for run in _RUN.findall(subject):
+        total += len(run) / 2
+        if len(run) == 1:
+            held += (run in text) / 2
+        else:
+            held += (
+                len({at + side for at in range(len(run)) if run[at : at + 2] in present for side in (0, 1)})
+                / 2
+            )
+    return min(1, held / total) if total else 0
+
+
+def _only_in_passing(subject: str, about: list[Passage]) -> bool:
+    """True when one sentence alone has the words, and not as what it speaks of."""
+    if len(about) > 1 or _share(subject, about[0].heading) >= 0.6 or len(terms(subject)) > 3:
+        return False
+    mentions = [sentence for sentence in sentences(about[0].text) if _share(subject, sentence) >= 0.6]
+    if len(mentions) != 1:
+        return not mentions
+    named_in_full = len(terms(subject)) > 1 and _share(subject, mentions[0]) == 1
+    return not named_in_full and not set(terms(subject)) & set(terms(mentions[0])[:3])
+
+
+def _not_covered(topic: str, passages: Sequence[Passage]) -> str:
+    language = language_of("\n".join(passage.text for passage in passages[:50]))
+    advice = "Name a topic in the words that it uses"
+    if language_of(topic)[:2] != language[:2]:
+        advice = f"Name the topic in the material's own language ({language})"
+    return f'The material does not cover "{topic}". {advice}, or leave the topic out.'
