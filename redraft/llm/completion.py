@@ -1,0 +1,82 @@
+"""What is sent in one attempt, and what comes back."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from redraft.domain.errors import ModelError
+from redraft.llm.prompt import Prompt, estimate_tokens
+from redraft.llm.provider import Provider, StructuredOutput
+from redraft.llm.schema import strict_schema
+
+# What a server's chat template may add: role marks, a date, a preamble of its own.
+_TEMPLATE_TOKENS = 128
+
+
+class Completion(BaseModel):
+    """A token count is None where the server gave none."""
+
+    text: str
+    finish_reason: str
+    refusal: str
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    cached_tokens: int
+
+
+@dataclass(frozen=True)
+class Failed:
+    """`free` means that the attempt certainly cost nothing."""
+
+    error: ModelError
+    free: bool
+
+
+@dataclass(frozen=True)
+class Request:
+    """`cap` bounds the reply's tokens, with its reasoning."""
+
+    provider: Provider
+    prompt: Prompt
+    reply: type[BaseModel]
+    cap: int
+
+    @property
+    def body(self) -> dict[str, Any]:
+        provider, system = self.provider, self.prompt.system
+        body: dict[str, Any] = {"model": provider.model, provider.cap_parameter: self.cap}
+        if provider.temperature is not None:
+            body["temperature"] = provider.temperature
+        if provider.structured_output is StructuredOutput.JSON_SCHEMA:
+            name = re.sub(r"[^A-Za-z0-9_-]", "_", self.reply.__name__)[:64]
+            shape = {"name": name, "strict": True, "schema": strict_schema(self.reply)}
+            body["response_format"] = {"type": "json_schema", "json_schema": shape}
+        else:
+            system += (
+                f"\n\nReply with one JSON object, and nothing else, that fits this schema:\n{self._schema}"
+            )
+        if provider.structured_output is StructuredOutput.JSON_OBJECT:
+            body["response_format"] = {"type": "json_object"}
+        messages = {"system": system.strip(), "user": self.prompt.user}
+        body["messages"] = [
+            {"role": role, "content": text.encode(errors="replace").decode()}
+            for role, text in messages.items()
+            if text
+        ]
+        return body
+
+    @property
+    def likely_prompt_tokens(self) -> int:
+        return estimate_tokens(self.prompt.system + self.prompt.user) + len(self._schema) // 4
+
+    @property
+    def most_prompt_tokens(self) -> int:
+        """No tokenizer makes more than one token of a byte."""
+        return len(json.dumps(self.body, ensure_ascii=False).encode()) + _TEMPLATE_TOKENS
+
+    @property
+    def _schema(self) -> str:
+        return json.dumps(strict_schema(self.reply), ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,204 @@
+"""What model calls cost. An attempt is charged its worst case before it is sent, and corrected after."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from enum import StrEnum
+
+import sqlalchemy as sa
+from pydantic import JsonValue
+
+from redraft.domain.errors import CostLimit, NotFound
+from redraft.domain.job import Account, Usage
+from redraft.store.database import Database
+from redraft.store.tables import budgets, model_calls
+
+NANODOLLARS = 10**9
+
+
+class CallState(StrEnum):
+    IN_FLIGHT = "in_flight"
+    SETTLED = "settled"
+    TIMED_OUT = "timed_out"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Charge:
+    """`nanodollars` is None for a model with no known price, whose tokens are limited instead."""
+
+    prompt_tokens: int
+    completion_tokens: int
+    nanodollars: int | None
+
+    @property
+    def amount(self) -> int:
+        return self.prompt_tokens + self.completion_tokens if self.nanodollars is None else self.nanodollars
+
+
+@dataclass(frozen=True)
+class Attempt:
+    id: str
+    account: Account
+    prompt_hash: str
+    model: str
+    worst_case: Charge
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What came of a task's earlier attempts at one prompt."""
+
+    reply: JsonValue
+    timed_out: bool
+
+
+async def open_budget(database: Database, budget_id: str, max_cost_usd: Decimal, max_tokens: int) -> None:
+    """`max_tokens` holds only the models with no known price. A budget that exists is left as it is."""
+    limit = int(max_cost_usd * NANODOLLARS)
+    await database.write(
+        database.insert_new(budgets, id=budget_id, max_nanodollars=limit, max_unpriced_tokens=max_tokens)
+    )
+
+
+async def recall(database: Database, task_id: str, prompt_hash: str) -> Earlier:
+    """Only a retry asks the same again, so an attempt still in flight is dead: nobody need wait for it."""
+    same = (model_calls.c.task_id == task_id) & (model_calls.c.prompt_hash == prompt_hash)
+    rows = await database.rows(sa.select(model_calls.c.state, model_calls.c.reply).where(same))
+    states = {row["state"] for row in rows}
+    if CallState.IN_FLIGHT in states:
+        dead = same & (model_calls.c.state == CallState.IN_FLIGHT)
+        await database.write(model_calls.update().where(dead).values(state=CallState.UNKNOWN))
+    reply = next((row["reply"] for row in rows if row["reply"] is not None), None)
+    return Earlier(reply, CallState.TIMED_OUT in states)
+
+
+async def reserve(database: Database, attempt: Attempt, seconds: float) -> bool:
+    """Charges the worst case of an attempt that ends within `seconds`.
+
+    False if it may fit once the calls in flight have settled. Raises CostLimit if it cannot.
+    """
+    worst, account = attempt.worst_case, attempt.account
+    spent, limit = _columns(worst)
+    async with database.transaction() as connection:
+        # The check and the charge are one statement, so two workers cannot both take the last of a budget.
+        charged = await connection.execute(
+            _add(attempt, worst.amount).where(spent + worst.amount <= limit).returning(budgets.c.id)
+        )
+        if charged.first():
+            await connection.execute(
+                model_calls.insert().values(
+                    id=attempt.id,
+                    prompt_hash=attempt.prompt_hash,
+                    model=attempt.model,
+                    state=CallState.IN_FLIGHT,
+                    expires_at=datetime.now(UTC) + timedelta(seconds=seconds),
+                    **account.model_dump(),
+                    **vars(worst),
+                )
+            )
+            return True
+    await _check_room(database, account.budget_id, worst)
+    return False
+
+
+async def settle(database: Database, attempt: Attempt, actual: Charge, reply: JsonValue) -> None:
+    """Corrects the charge to what was used, and keeps the reply for a retry."""
+    change = model_calls.update().values(state=CallState.SETTLED, reply=reply, **vars(actual))
+    await _close(database, attempt, change, actual.amount)
+
+
+async def release(database: Database, attempt: Attempt) -> None:
+    """Forgets an attempt that certainly cost nothing."""
+    await _close(database, attempt, model_calls.delete(), 0)
+
+
+async def abandon(database: Database, attempt: Attempt, state: CallState) -> None:
+    """Leaves an attempt of unknown outcome charged at its worst case."""
+    await database.write(model_calls.update().where(_unsettled(attempt)).values(state=state))
+
+
+async def job_usage(database: Database, job_id: str) -> Usage:
+    """A call that is in flight, or whose outcome is unknown, counts at its worst case."""
+    return (await _usage(database, model_calls.c.job_id == job_id))[0]
+
+
+async def task_usage(database: Database, task_id: str) -> tuple[Usage, str | None]:
+    """The usage, and the model's name if one was called."""
+    return await _usage(database, model_calls.c.task_id == task_id)
+
+
+async def budget_usage(database: Database, budget_id: str) -> Usage:
+    return (await _usage(database, model_calls.c.budget_id == budget_id))[0]
+
+
+def _columns(charge: Charge) -> tuple[sa.Column[int], sa.Column[int]]:
+    name = "unpriced_tokens" if charge.nanodollars is None else "nanodollars"
+    return budgets.c[name], budgets.c[f"max_{name}"]
+
+
+def _add(attempt: Attempt, amount: int) -> sa.Update:
+    spent, _ = _columns(attempt.worst_case)
+    return budgets.update().where(budgets.c.id == attempt.account.budget_id).values({spent: spent + amount})
+
+
+def _unsettled(attempt: Attempt) -> sa.ColumnElement[bool]:
+    return (model_calls.c.id == attempt.id) & (model_calls.c.state != CallState.SETTLED)
+
+
+async def _close(database: Database, attempt: Attempt, change: sa.Update | sa.Delete, amount: int) -> None:
+    async with database.transaction() as connection:
+        if (await connection.execute(change.where(_unsettled(attempt)))).rowcount:
+            await connection.execute(_add(attempt, amount - attempt.worst_case.amount))
+
+
+async def _check_room(database: Database, budget_id: str, worst: Charge) -> None:
+    calls = model_calls.c
+    spent, limit = _columns(worst)
+    held = sa.func.sum(calls.nanodollars)
+    if worst.nanodollars is None:
+        held = sa.func.sum(
+            sa.case((calls.nanodollars.is_(None), calls.prompt_tokens + calls.completion_tokens))
+        )
+    in_flight = sa.select(sa.func.coalesce(held, 0)).where(
+        calls.budget_id == budget_id, calls.state == CallState.IN_FLIGHT, calls.expires_at > datetime.now(UTC)
+    )
+    query = sa.select((spent - in_flight.scalar_subquery()).label("used"), limit.label("most"))
+    rows = await database.rows(query.where(budgets.c.id == budget_id))
+    if not rows:
+        raise NotFound(f"There is no budget {budget_id!r} in this store. Check the worker's REDRAFT_HOME.")
+    used, most = int(rows[0]["used"]), rows[0]["most"]
+    if used + worst.amount <= most:
+        return
+    if worst.nanodollars is None:
+        raise CostLimit(
+            f"The next call could take {worst.amount:,} tokens, and {used:,} of {most:,} are spent. "
+            "Raise REDRAFT_MAX_TOKENS, or give the provider a `price`."
+        )
+    raise CostLimit(
+        f"The next call could cost {_dollars(worst.amount)}, and {_dollars(used)} of the limit of "
+        f"{_dollars(most)} is spent. Raise --max-cost."
+    )
+
+
+def _dollars(nanodollars: int) -> str:
+    return f"${(Decimal(nanodollars) / NANODOLLARS).normalize():f}"
+
+
+async def _usage(database: Database, which: sa.ColumnElement[bool]) -> tuple[Usage, str | None]:
+    calls = model_calls.c
+    sums = [calls.prompt_tokens, calls.completion_tokens, calls.nanodollars]
+    query = sa.select(
+        sa.func.count().label("calls"),
+        sa.func.count(calls.nanodollars).label("priced"),
+        sa.func.max(calls.model).label("model"),
+        *(sa.func.coalesce(sa.func.sum(column), 0).label(column.name) for column in sums),
+    )
+    [row] = await database.rows(query.where(which))
+    usage = Usage(
+        calls=row["calls"],
+        prompt_tokens=row["prompt_tokens"],
+        completion_tokens=row["completion_tokens"],
+        cost_usd=int(row["nanodollars"]) / NANODOLLARS if row["priced"] == row["calls"] else None,
+    )
+    return usage, row["model"]

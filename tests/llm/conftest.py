@@ -1,0 +1,34 @@
+from decimal import Decimal
+
+import pytest
+
+from redraft.domain.job import Account
+from redraft.llm.gateway import Gateway
+from redraft.settings import Settings
+from redraft.store.ledger import open_budget
+from tests.stand_in.server import StandIn
+
+
+@pytest.fixture
+def server():
+    with StandIn() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+async def connect(server, database):
+    """Opens the budget `job` and gives `model(task_id)`. A token costs $1 in and $2 out for a million."""
+    gateways = []
+
+    async def connect(max_cost="2", max_tokens=1_000_000, **fields):
+        provider = {"base_url": server.url, "model": "stand-in", "price": {"input": 1, "output": 2}} | fields
+        gateway = Gateway(Settings(providers={"local": provider}), database)
+        gateways.append(gateway)
+        await open_budget(database, "job", Decimal(max_cost), max_tokens)
+        return lambda task="task": gateway.model(
+            "local", Account(job_id="job", budget_id="job", task_id=task)
+        )
+
+    yield connect
+    for gateway in gateways:
+        await gateway.aclose()

@@ -1,0 +1,179 @@
+"""A stand-in for a model: a server on loopback that speaks the OpenAI protocol, with scripted replies."""
+
+import asyncio
+import json
+import math
+import threading
+import time
+import traceback
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+
+@dataclass
+class Call:
+    """A request as it arrived. `completion_tokens` stays 0, and `status` None, until it is answered."""
+
+    schema: str | None
+    system: str
+    user: str
+    body: dict
+    headers: dict
+    prompt_tokens: int
+    completion_tokens: int = 0
+    status: int | None = None
+    started: float = field(default_factory=time.monotonic)
+    ended: float | None = None
+
+
+@dataclass
+class Reply:
+    """`content` is a dict, sent as JSON, or raw text; with an error `status` it is the error's message.
+
+    `body` replaces the whole response. `hang` never answers, and `drop` closes the connection.
+    """
+
+    content: dict | str | None = None
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    finish_reason: str = "stop"
+    delay: float = 0
+    hang: bool = False
+    drop: bool = False
+    usage: bool = True
+    body: dict | str | None = None
+
+
+def count_tokens(text):
+    """About four bytes to a token, as with real tokenizers."""
+    return math.ceil(len(text.encode(errors="replace")) / 4)
+
+
+def in_turn(*replies):
+    """A handler that gives these replies in order, and then repeats the last."""
+    waiting = list(replies)
+    return lambda call: waiting.pop(0) if len(waiting) > 1 else waiting[0]
+
+
+class StandIn:
+    """`with StandIn() as model:` serves at `model.url` from a thread of its own.
+
+    `latency(prompt_tokens, completion_tokens)` gives the seconds that each reply takes.
+    """
+
+    def __init__(self, latency=None):
+        self.latency = latency
+        self.calls: list[Call] = []
+        self.most_at_once = 0
+        self._handlers = {}
+        self._open = set()
+
+    def on(self, schema, handler):
+        """`handler(call)` returns a dict, a str or a Reply. The schema None takes every other call."""
+        self._handlers[schema] = handler
+
+    def calls_of(self, schema):
+        return [call for call in self.calls if call.schema == schema]
+
+    def __enter__(self):
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
+        return self
+
+    def __exit__(self, *_):
+        asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _start(self):
+        app = web.Application(client_max_size=64 * 2**20)
+        app.router.add_post("/v1/chat/completions", self._serve)
+        self._runner = web.AppRunner(app, handler_cancellation=True, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    async def _stop(self):
+        for task in list(self._open):
+            task.cancel()
+        await self._runner.cleanup()
+
+    async def _serve(self, request):
+        call = _call(await request.json(), request.headers.copy())
+        self.calls.append(call)
+        self._open.add(asyncio.current_task())
+        self.most_at_once = max(self.most_at_once, len(self._open))
+        try:
+            reply = self._script(call)
+            body, written = _response(call, reply)
+            if reply.hang:
+                await asyncio.Event().wait()
+            await asyncio.sleep(
+                reply.delay + (self.latency(call.prompt_tokens, written) if self.latency else 0)
+            )
+            if reply.drop:
+                request.transport.abort()
+                return web.Response()
+            call.status, call.completion_tokens = reply.status, written
+            text = body if isinstance(body, str) else json.dumps(body)
+            return web.json_response(text=text, status=reply.status, headers=reply.headers)
+        finally:
+            call.ended = time.monotonic()
+            self._open.discard(asyncio.current_task())
+
+    def _script(self, call):
+        handler = self._handlers.get(call.schema) or self._handlers.get(None)
+        if not handler:
+            return Reply(f"The stand-in has no handler for {call.schema}", status=400)
+        try:
+            reply = handler(call)
+        except Exception as error:
+            # A 400 is not retried, so a fault in a test's script shows at once.
+            traceback.print_exc()
+            return Reply(f"The stand-in's handler for {call.schema} raised {error!r}", status=400)
+        return reply if isinstance(reply, Reply) else Reply(reply)
+
+
+def _call(body, headers):
+    shape = body.get("response_format", {}).get("json_schema", {})
+    system, user = (
+        "\n".join(message["content"] for message in body["messages"] if message["role"] == role)
+        for role in ("system", "user")
+    )
+    schema = json.dumps(shape["schema"], separators=(",", ":")) if shape else ""
+    return Call(shape.get("name"), system, user, body, headers, count_tokens(system + user + schema) + 7)
+
+
+def _response(call, reply):
+    """The response's body, and the tokens written."""
+    if reply.body is not None:
+        return reply.body, 0
+    if reply.status != 200:
+        return {"error": {"message": reply.content or "Scripted failure", "type": "error", "code": None}}, 0
+    text = reply.content or ""
+    if isinstance(reply.content, dict | list):
+        text = json.dumps(reply.content, ensure_ascii=False)
+    finish_reason = reply.finish_reason
+    cap = call.body.get("max_completion_tokens") or call.body.get("max_tokens")
+    if cap and count_tokens(text) > cap:
+        text, finish_reason = text.encode()[: cap * 4].decode(errors="ignore"), "length"
+    written = count_tokens(text)
+    message = {"role": "assistant", "content": text}
+    body = {
+        "id": "chatcmpl-stand-in",
+        "object": "chat.completion",
+        "created": int(time.time()),
+        "model": call.body["model"],
+        "choices": [{"index": 0, "message": message, "finish_reason": finish_reason}],
+    }
+    if reply.usage:
+        body["usage"] = {
+            "prompt_tokens": call.prompt_tokens,
+            "completion_tokens": written,
+            "total_tokens": call.prompt_tokens + written,
+        }
+    return body, written
