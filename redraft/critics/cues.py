@@ -25,21 +25,24 @@ _UNSEEN = re.compile(
             r"\b(?:previous|preceding) question\b",
             r"(?<![以線线網网上])上文(?![件字化章檔档本])|上述(?:文章|段落|文本|短文)|(?:上|前)一[題题]",
             r"(?:根[據据]|依[據据照]?|按照)(?:本文|文章|短文|段落|原文|前文|[這这]段文字)(?![件字檔档])",
-            r"(?:^|[\s，。（(如見见據据在從从由考照依])(?:[圖图表] ?\d{1,3}|[上附][圖图表](?![面現现示達达層层]))",
+            r"(?:^|[\s，。（(如見见據据在從从由考照依])"
+            r"(?:[圖图表] ?\d{1,3}|[上附][圖图表](?![面現现示達达層层]))",
             r"(?<![가-힣])(?:윗글|위의? ?(?:글|지문|문단|그림|표)(?=에|의|을|를|은|는|\s))",
-            r"(?<![가-힣])(?:본문|지문)에 (?:따르면|의하면)|(?<![가-힣])(?:그림|표|슬라이드) ?\d{1,3}(?![\d개장])",
+            r"(?<![가-힣])(?:본문|지문)에 (?:따르면|의하면)",
+            r"(?<![가-힣])(?:그림|표|슬라이드) ?\d{1,3}(?![\d개장])",
         ]
     ),
     re.IGNORECASE,
 )
 _ANNOUNCED = re.compile(
-    rf"\bthe (?:{_TEXT}|{_PICTURE}) below{_PHRASE_ENDS}|(?<![以列一])下[圖图](?![書书形片])|아래 (?:그림|표)(?=에|의|을|를)",
+    rf"\bthe (?:{_TEXT}|{_PICTURE}) below{_PHRASE_ENDS}|(?<![以列一])下[圖图](?![書书形片])"
+    r"|아래 (?:그림|표)(?=에|의|을|를)",
     re.IGNORECASE,
 )
 # A stem that carries its own passage, table or code may refer to it.
 _OWN_TEXT = re.compile(r"\S\s*+\n\s*+\S|[“\"「『][^“”\"「」『』]{60}")
 # A stem that offers alternatives, or shows code to be traced, holds its answer by design.
-_HOLDS_ANSWER = re.compile(r"\bor\b|還是|还是|또는|아니면|[와과] \S+ 중|```|\w\([\"']")
+_HOLDS_ANSWER = re.compile(r"\b(?:or|between)\b|還是|还是|또는|아니면|[와과] \S+ 중|```|\w\([\"']")
 _OWN_TEXT_WIDTH = 160
 _SHORTEST_KEY = 4
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from redraft.domain.draft import Item, Question, QuestionType, Section
 from redraft.domain.material import Passage
+from redraft.text import HAN, HANGUL, KANA
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_HANGUL = re.compile(r"[가-힣]")
-_KANA = re.compile(r"[\u3041-\u30fa]")
+_HAN = re.compile(f"[{HAN}]")
+_HANGUL = re.compile(f"[{HANGUL}]")
+_KANA = re.compile(f"[{KANA}]")
 _WORD = re.compile(r"(?<![\w\\./-])[A-Za-z]{2,}(?![\w(/])")
 _GRAMMAR = re.compile(
     r"\b(?:the|is|are|was|were|of|to|that|which|what|how|why|who|does|it|by|with|because)\b", re.IGNORECASE
@@ -92,7 +93,7 @@ def _converter(configuration: str) -> Any:
 
 @functools.cache
 def _traditional(character: str) -> str:
-    # 台, 后 and 里 are Simplified forms and everyday Traditional characters too: Big5's first level has those.
+    # 台, 后 and 里 are Simplified forms and everyday Traditional ones too, as Big5's first level shows.
     if b"\xa4\x40" <= character.encode("big5", "ignore") <= b"\xc6\x7e":
         return character
     simplified = _converter("s2t").convert(character) != character

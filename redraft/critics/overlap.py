@@ -12,16 +12,15 @@ from redraft.critics.form import distractors
 from redraft.domain.draft import Question, QuestionType
 from redraft.text import fold, terms
 
-# How alike two stems with one answer must be: less so when they also rest on the same quote.
+# Shares of terms in common. Two questions that rest on one quote need fewer to be the same.
 ALIKE = 0.75
-ALIKE_ON_ONE_QUOTE = 0.45
+HALF = 0.5
 NEARLY_ALL = 0.8
 
 _CLAUSE_END = re.compile(r"[?:？：。\n]|\.\s")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _ASKING = re.compile(
-    r"\b(?:wh(?:at|ich|o|y|en|ere)|how|do(?:es)?|did|is|are|was|were|the|an?|of|to|in|by|for|following|best"
-    r"|true|false|statements?|correct(?:ly)?|describes?|terms?|called)\b"
+    r"\b(?:following|best|true|false|statements?|correct(?:ly)?|describes?|terms?|called)\b"
     r"|下列|以下|何者|哪一?[個个項项種种]?|[什甚][麼么]|[請请][問问]|[敘叙]述|正[確确]|[為为]何|[是的]"
     r"|다음 중|무엇\w*|어느|어떤|옳은|것은",
     re.IGNORECASE,
@@ -40,16 +39,19 @@ class Gist:
     numbers: frozenset[str]
     answer: str
     quote: str
+    cited: frozenset[str]
+    """The stem's terms that stand in the quote."""
 
     @classmethod
     def of(cls, question: Question) -> "Gist":
         clauses = frozenset(filter(None, map(_terms, _CLAUSE_END.split(question.text))))
         stem = frozenset[str]().union(*clauses)
         answer = "" if question.type is QuestionType.TRUE_FALSE else question.answer_text
-        key = _terms(answer) | frozenset(_NUMBER.findall(answer))
+        key = _terms(answer)
         numbers = frozenset(_NUMBER.findall(question.text))
         quote = fold(question.source.evidence)
-        return cls(question, clauses, stem, key, stem | key, numbers, answer.casefold().strip(), quote)
+        cited = stem & _terms(question.source.evidence)
+        return cls(question, clauses, stem, key, stem | key, numbers, answer.casefold().strip(), quote, cited)
 
 
 def repeats(one: Gist, other: Gist) -> bool:
@@ -60,13 +62,12 @@ def repeats(one: Gist, other: Gist) -> bool:
     ):
         return False
     one_quote = bool(one.quote and other.quote) and (one.quote in other.quote or other.quote in one.quote)
+    alike = _likeness(*_without_template(one, other))
     if one.answer and other.answer and (one.answer == other.answer or _likeness(one.key, other.key) >= 0.7):
-        if one_quote:
-            return _likeness(one.stem, other.stem) >= ALIKE_ON_ONE_QUOTE
-        return _likeness(*_without_template(one, other)) >= ALIKE
+        return alike >= ALIKE or (one_quote and (alike >= HALF or _same_part(one, other)))
     if not one.answer and not other.answer:
         # Statements from different quotes that differ in a single term are about different things.
-        return _likeness(*_without_template(one, other)) >= (0.7 if one_quote else 0.95)
+        return alike >= 0.95 or (one_quote and (alike >= ALIKE or (alike >= HALF and _same_part(one, other))))
     if not one_quote:
         return False
     # One question with its answer reworded, or one fact asked from its other end or as another type.
@@ -85,6 +86,12 @@ def reveals(teller: Gist, asked: Gist) -> bool:
     if len(subject) < 2 or _share(subject, teller.stem) < NEARLY_ALL or asked.key <= asked.stem:
         return False
     return not any(mentions(teller.question.text, wrong) for wrong in distractors(asked.question))
+
+
+def _same_part(one: Gist, other: Gist) -> bool:
+    """Whether the stems point to one part of their quote, whatever other words they use."""
+    fewer, more = sorted([one.cited, other.cited], key=len)
+    return bool(fewer) and _share(fewer, more) >= ALIKE
 
 
 def _terms(text: str) -> frozenset[str]:

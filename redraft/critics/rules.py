@@ -106,7 +106,8 @@ def check_rules(
 ) -> dict[str, list[Finding]]:
     """Every item's findings by its id, at most one for each rule of the enabled critics.
 
-    `passages` is the whole material. Of two questions that clash, the one in `fresh` is blamed, else the later.
+    `passages` is the whole material. Of two questions that clash, the one in `fresh` is blamed,
+    else the later.
     """
     subject = Subject(draft, passages, fresh)
     findings: dict[str, list[Finding]] = {item.id: [] for item in draft.items}

@@ -1,0 +1,91 @@
+"""Scripted critics: they read the items from the prompt as it was sent, and reply at a realistic length."""
+
+import json
+import re
+
+from redraft.critics.criteria import criteria_of
+from redraft.domain.request import Critic
+
+SCHEMAS = {Critic.FACT: ("FactVerdicts",), Critic.QUALITY: ("QualityRatings", "QualityReview")}
+
+_ITEM = re.compile(r'<item id="([^"]*)"[^>]*>\n(.*?)\n</item>', re.DOTALL)
+_HOLDS = "The passage states this directly, in nearly the same words as the item."
+_LACKS = "The passage treats this subject but says nothing that bears out the claim."
+_SOUND = "Clear, correct and about a central idea of the passage."
+_WEAK = "The wording is vague, and it dwells on a side detail instead of the passage's main idea."
+_EDIT = "Name the concept in the passage's own terms, and turn to why it matters."
+
+
+def script_critics(stand_in, unsupported=lambda item_text: False, ratings=lambda item_text: 5, false=None):
+    """Answers every call of both critics, in both modes.
+
+    `item_text` is an item as its critic sees it. The fact critic sees a summary point by point, a question
+    with the right answer's text, and a true/false statement alone, without its key. So `false(item_text)`
+    must say which statements the material contradicts; without it, none is.
+    `ratings` gives one rating for all six criteria, or a dict by criterion in which the rest are 5.
+    """
+
+    def verdict(item_id, text):
+        if unsupported(text):
+            return {"id": item_id, "reason": _LACKS, "verdict": "not_stated"}
+        if false and false(text):
+            return {"id": item_id, "reason": "The passage states the opposite.", "verdict": "contradicted"}
+        return {"id": item_id, "reason": _HOLDS, "verdict": "supported"}
+
+    def by_field(text):
+        given = ratings(text)
+        return {
+            criterion.field: given.get(criterion.name, 5) if isinstance(given, dict) else given
+            for criterion in criteria_of(Critic.QUALITY)
+        }
+
+    def row(item_id, text, call):
+        given = by_field(text)
+        weak = min(given.values()) < _pass_mark(call)
+        return {"id": item_id, "analysis": _WEAK if weak else _SOUND, **given, "suggestion": _EDIT * weak}
+
+    def review(call):
+        [(_, text)] = items_in(call)
+        mark = _pass_mark(call)
+        return {
+            field: {
+                "analysis": f"{_WEAK if rating < mark else _SOUND} {_HOLDS}",
+                "rating": rating,
+                "suggestions": [_EDIT] * (rating < mark),
+            }
+            for field, rating in by_field(text).items()
+        }
+
+    def inferred(statement):
+        lacks = unsupported(statement)
+        return {"statement": statement, "reason": _LACKS if lacks else _HOLDS, "verdict": int(not lacks)}
+
+    handlers = {
+        "FactVerdicts": lambda call: {"items": [verdict(*item) for item in items_in(call)]},
+        "FactAdvice": lambda call: {"analysis": _LACKS, "suggestions": [_EDIT]},
+        "QualityRatings": lambda call: {"items": [row(*item, call) for item in items_in(call)]},
+        "QualityReview": review,
+        "StatementGeneratorOutput": lambda call: {"statements": ragas_input(call)["answer"].splitlines()},
+        "NLIStatementOutput": lambda call: {"statements": [*map(inferred, ragas_input(call)["statements"])]},
+        "ContextPrecisionOutput": lambda call: {"reason": _HOLDS, "verdict": 1},
+    }
+    for schema, handler in handlers.items():
+        stand_in.on(schema, handler)
+
+
+def judged(stand_in, critic):
+    """The text of every item sent to `critic`, in order. For the fact critic, a summary's points are items."""
+    return [text for call in stand_in.calls if call.schema in SCHEMAS[critic] for _, text in items_in(call)]
+
+
+def items_in(call):
+    """The id and text of each item in a critic's prompt."""
+    return _ITEM.findall(call.user)
+
+
+def ragas_input(call):
+    return json.JSONDecoder().raw_decode(call.user.rpartition("\ninput: ")[2])[0]
+
+
+def _pass_mark(call):
+    return int(re.search(r"^Pass mark: (\d)$", call.user, re.MULTILINE)[1])
