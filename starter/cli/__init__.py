@@ -1,0 +1,73 @@
+"""The `redraft` command. Its modules import the product inside each command, so that `--help` is quick."""
+
+import io
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from starter.cli import jobs, materials, processes, run
+from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _command in (
+    run.run,
+    jobs.show,
+    jobs.list_,
+    jobs.cancel,
+    materials.ingest,
+    processes.serve,
+    processes.worker,
+    processes.stop,
+):
+    app.command(_command.__name__.rstrip("_"))(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"redraft {version('redraft')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _redraft(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the release.")
+    ] = False,
+) -> None:
+    """Exams and summaries from course material, checked against the source."""
+
+
+def main(argv: list[str] | None = None) -> NoReturn:
+    arguments = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = app(args=arguments or ["--help"], prog_name="redraft", standalone_mode=False)
+    except Exception as error:
+        status = _report(error, as_json="--json" in arguments)
+    sys.exit(status or 0)
+
+
+def _report(error: Exception, *, as_json: bool) -> int:
+    from redraft.domain.errors import BadInput, RedraftError
+
+    if isinstance(error, typer.Abort):
+        print_error("interrupted", "Interrupted.", as_json=as_json)
+        return INTERRUPTED
+    if isinstance(error, typer.TyperException):
+        print_error(BadInput.kind, f"{error.format_message()} See --help.", as_json=as_json)
+        return BAD_INPUT
+    if isinstance(error, RedraftError):
+        print_error(error.kind, str(error), as_json=as_json)
+        return BAD_INPUT if isinstance(error, BadInput) else FAILED
+    if os.environ.get("PYTHONDEVMODE"):
+        raise error
+    cause = str(error).partition("\n")[0][:300]
+    message = f"Unexpected {type(error).__name__}: {cause}\nSet PYTHONDEVMODE=1 to see where it arose."
+    print_error("internal", message, as_json=as_json)
+    return FAILED

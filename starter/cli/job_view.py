@@ -1,0 +1,179 @@
+"""A job as a teacher reads it."""
+
+import shlex
+from collections.abc import Iterator
+
+from rich.console import Console
+
+from redraft.domain.content import QuestionContent, QuestionGroup, SectionContent, TextContent
+from redraft.domain.critic_summary import ItemReport
+from redraft.domain.document import DebugInfo, JobDocument, PlanView
+from redraft.domain.draft import QuestionType
+from redraft.domain.job import Engine, Status, StopReason
+from redraft.domain.material import Source
+from redraft.domain.verdict import Outcome, Severity
+from starter.cli.lines import Line, print_lines
+from starter.cli.progress import spend
+
+_BLANK = Line("")
+_TYPES = {
+    QuestionType.MULTIPLE_CHOICE: "Multiple choice",
+    QuestionType.TRUE_FALSE: "True or false",
+    QuestionType.SHORT_ANSWER: "Short answer",
+}
+_STATUSES = {
+    Status.RUNNING: ("Running", "bold"),
+    Status.COMPLETED: ("Completed", "bold green"),
+    Status.PARTIAL_SUCCESS: ("Partial success", "bold yellow"),
+    Status.FAILED: ("Failed", "bold red"),
+    Status.CANCELLED: ("Cancelled", "bold yellow"),
+}
+_REASONS = {
+    StopReason.PASSED: "every check that was run passed",
+    StopReason.NOT_CRITIQUED: "no critic checked it",
+    StopReason.MAX_ITERATIONS: "the last iteration was reached (--max-iterations)",
+    StopReason.NO_PROGRESS: "repairs had stopped helping",
+    StopReason.COST_LIMIT: "the cost limit was reached (--max-cost)",
+    StopReason.TIME_LIMIT: "the time limit was reached (--timeout)",
+    StopReason.CRITIC_UNAVAILABLE: "a critic gave no verdict",
+    StopReason.MATERIAL_EXHAUSTED: "the material holds no more than this",
+}
+
+
+def print_document(job: JobDocument) -> None:
+    print_lines(Console(), [*_draft(job), *_closing(job)])
+
+
+def _draft(job: JobDocument) -> Iterator[Line]:
+    if not (result := job.final_result):
+        return
+    yield Line(result.title, "bold underline")
+    if job.plan and (plan := _plan(job.plan)):
+        yield Line(plan, "dim", label="Plan: ")
+    yield _BLANK
+    reports = {report.question_number: report for report in job.critic_summary.items}
+    titled = len(job.request.unique_content_id) > 1
+    if isinstance(result.content, TextContent):
+        yield Line(result.content.text)
+        yield _BLANK
+        for source in result.content.sources:
+            yield _source(source, titled, indent=0)
+        for report in reports.values():
+            yield from _verdict(report, job, indent=0)
+        yield _BLANK
+        return
+    for number, part in enumerate(result.content, 1):
+        if isinstance(part, QuestionGroup):
+            yield Line(_TYPES[part.type], "bold cyan")
+            yield _BLANK
+            for question in part.questions:
+                yield from _question(question, titled)
+                yield from _verdict(reports.get(question.question_number), job)
+                yield _BLANK
+        else:
+            yield from _section(part, titled)
+            yield from _verdict(reports.get(number), job)
+            yield _BLANK
+
+
+def _plan(plan: PlanView) -> str:
+    counts = ", ".join(f"{part.count} {_TYPES[part.type].lower()}" for part in plan.parts)
+    topics = dict.fromkeys([*plan.topics, *(topic for part in plan.parts for topic in part.topics)])
+    facts = [counts or plan.skill.replace("_", " "), plan.difficulty, topics and f"on {', '.join(topics)}"]
+    return "; ".join(str(fact) for fact in facts if fact)
+
+
+def _question(question: QuestionContent, titled: bool) -> Iterator[Line]:
+    yield Line(question.question_text, "bold", label=f"{question.question_number}.".ljust(3) + " ")
+    for letter, option in (question.options or {}).items():
+        yield Line(option, label=f"{letter}. ", indent=4)
+    yield Line(question.correct_answer, "green", label="Answer: ", indent=4)
+    if question.explanation:
+        yield Line(question.explanation, label="Why:    ", indent=4)
+    yield _source(question.source, titled)
+
+
+def _section(section: SectionContent, titled: bool) -> Iterator[Line]:
+    yield Line(section.section_title, "bold cyan")
+    for point in section.points:
+        yield Line(point.text, label="• ", indent=2)
+        yield _source(point.source, titled, quoted=point.source.evidence != point.text)
+
+
+def _source(source: Source, titled: bool, *, indent: int = 4, quoted: bool = True) -> Line:
+    if not source.found:
+        return Line(f"not found in the material: “{source.evidence}”", "red", "Source: ", indent)
+    place = f"{source.material_title}, {source.location}" if titled else f"{source.location}"
+    return Line(f"{place}: “{source.evidence}”" if quoted else place, "dim", "Source: ", indent)
+
+
+def _verdict(report: ItemReport | None, job: JobDocument, indent: int = 4) -> Iterator[Line]:
+    if not report:
+        return
+    faults = [finding.message for finding in report.findings if finding.severity is Severity.FAILURE]
+    faults += [
+        " ".join([f"{each.criteria} ({each.rating}/5): {each.analysis}", *each.suggestions])
+        for each in report.evaluations
+        if each.outcome is Outcome.FAILED
+    ]
+    unrated = [each.criteria for each in report.evaluations if each.outcome is Outcome.UNRATED]
+    word, style = ("passed", "green") if report.is_passed else ("needs work", "red")
+    if not report.is_passed and not faults:
+        word, style = "not fully checked", "yellow"
+    facts = [word]
+    if report.mean_rating is not None and job.engine is Engine.MODEL:
+        facts.append(f"rated {report.mean_rating:.1f} of 5")
+    if report.question_number in job.visualization_data.modified_questions:
+        facts.append("rewritten")
+    yield Line(", ".join(facts), style, "Checks: ", indent)
+    for fault in faults:
+        yield Line(fault, "red", "- ", indent + 8)
+    if unrated:
+        yield Line(f"No verdict on {', '.join(unrated)}.", "yellow", "- ", indent + 8)
+    for finding in report.findings:
+        if finding.severity is Severity.WARNING:
+            yield Line(finding.message, "yellow", "- ", indent + 8)
+
+
+def _closing(job: JobDocument) -> Iterator[Line]:
+    summary = job.critic_summary
+    if job.engine is Engine.EXTRACTIVE and job.final_result:
+        yield Line("Built from the material's own sentences, as no model is set (OPENAI_API_KEY).", "dim")
+    skipped = dict.fromkeys(
+        each.criteria
+        for report in summary.items
+        for each in report.evaluations
+        if each.outcome is Outcome.NOT_ASSESSED
+    )
+    if skipped:
+        yield Line(", ".join(skipped), "dim", label="Not assessed without a model: ")
+    for warning in job.warnings:
+        yield Line(warning, "yellow", label="Warning: ")
+    if job.debug_info:
+        yield from _steps(job.debug_info)
+    word, style = _STATUSES[job.status]
+    detail = _REASONS[job.stop_reason] if job.stop_reason else job.progress and job.progress.step
+    yield Line(f"{word}: {detail}." if detail else f"{word}.", style)
+    facts = [spend(job.usage)]
+    if summary.items:
+        passing = sum(report.is_passed for report in summary.items)
+        rounds = f"{summary.total_iterations} iteration{'s' * (summary.total_iterations != 1)}"
+        facts.insert(0, f"{passing} of {len(summary.items)} pass after {rounds}")
+    yield Line(" · ".join([f"Job {job.job_id}", *facts]))
+    if job.status is Status.RUNNING:
+        yield Line(f"redraft show {shlex.quote(job.job_id)} --wait", label="Follow it with: ")
+
+
+def _steps(debug: DebugInfo) -> Iterator[Line]:
+    for step in debug.generation_history:
+        tokens = step.prompt_tokens + step.completion_tokens
+        cost = "price unknown" if step.cost_usd is None else f"${step.cost_usd:.4f}"
+        facts = [
+            step.agent_name,
+            step.model,
+            f"{tokens:,} tokens",
+            cost,
+            f"{step.duration_ms} ms",
+            step.error,
+        ]
+        yield Line(", ".join(filter(None, facts)), "dim", label=f"Iteration {step.iteration_number}: ")

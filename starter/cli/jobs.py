@@ -1,0 +1,102 @@
+"""`redraft show`, `list` and `cancel`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from starter.cli.output import FAILED, Json, complete, notify, print_json, say
+
+if TYPE_CHECKING:
+    from redraft.store.database import Database
+
+Job = Annotated[str, typer.Argument(metavar="JOB", help="The job's id.")]
+
+
+def show(
+    job: Job,
+    wait: Annotated[bool, typer.Option("--wait", help="Wait until its draft is ready.")] = False,
+    as_json: Json = False,
+) -> int:
+    """Print a job and its draft."""
+    return complete(_show(job, wait=wait, as_json=as_json))
+
+
+def list_(
+    limit: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="How many to list.")] = 50,
+    as_json: Json = False,
+) -> None:
+    """List the jobs, newest first."""
+    complete(_list(limit, as_json=as_json))
+
+
+def cancel(job: Job, as_json: Json = False) -> None:
+    """Cancel a running job, and keep what it has written."""
+    complete(_cancel(job, as_json=as_json))
+
+
+async def print_job(database: "Database", job_id: str, *, as_json: bool, awaited: bool = False) -> int:
+    """Prints the job and gives the exit status. A cancelled job fails only those who awaited its draft."""
+    from redraft.domain.job import Status
+    from redraft.store.documents import job_document
+
+    document = await job_document(database, job_id)
+    if as_json:
+        print_json(document.model_dump(mode="json"))
+    else:
+        from starter.cli.job_view import print_document
+
+        print_document(document)
+    if document.error:
+        say(f"Error: {document.error.message}")
+    failed = document.status is Status.FAILED or (awaited and document.status is Status.CANCELLED)
+    return FAILED if failed else 0
+
+
+async def _show(job_id: str, *, wait: bool, as_json: bool) -> int:
+    from redraft.domain.job import Status
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+    from redraft.store.jobs import load_job
+    from starter.cli.flags import checked_id
+
+    settings = load_settings()
+    async with open_database(settings.home) as database:
+        job = await load_job(database, checked_id(job_id, "JOB"))
+        if wait and job.status is Status.RUNNING:
+            from starter.cli.progress import live_progress
+            from starter.connection import open_connection
+
+            with open_connection(settings, notify) as connection, live_progress(database) as on_progress:
+                connection.warm_up()
+                from starter.jobs import wait_for_job
+
+                await wait_for_job(connection, database, job_id, on_progress)
+        return await print_job(database, job_id, as_json=as_json, awaited=wait)
+
+
+async def _cancel(job_id: str, *, as_json: bool) -> None:
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+    from starter.cli.flags import checked_id
+    from starter.connection import open_connection
+    from starter.jobs import cancel_job
+
+    settings = load_settings()
+    async with open_database(settings.home) as database:
+        with open_connection(settings, notify) as connection:
+            await cancel_job(connection, database, checked_id(job_id, "JOB"))
+        await print_job(database, job_id, as_json=as_json)
+
+
+async def _list(limit: int, *, as_json: bool) -> None:
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+    from redraft.store.jobs import list_jobs
+    from starter.cli.list_view import Listing, print_listings
+
+    async with open_database(load_settings().home) as database:
+        listings = [Listing.of(job) for job in await list_jobs(database, limit)]
+    if as_json:
+        print_json([listing.model_dump(mode="json") for listing in listings])
+    else:
+        print_listings(listings)

@@ -1,0 +1,56 @@
+"""What every command shares: `--json`, the exit statuses, and text that stays text in a terminal."""
+
+import json
+import re
+import sys
+from collections.abc import Coroutine
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document on standard output.")]
+Result = TypeVar("Result")
+
+# Control characters drive a terminal, and the bidirectional overrides reorder what follows them.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def visible(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def print_json(document: object) -> None:
+    """Escapes what is not ASCII unless the output is UTF-8, which is what readers of JSON assume."""
+    text = json.dumps(document, indent=2, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")
+    print(_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text), flush=True)
+
+
+def say(message: str) -> None:
+    print(visible(message), file=sys.stderr, flush=True)
+
+
+@cache
+def notify(message: str) -> None:
+    """Says it once, however often a waiting loop finds it true."""
+    say(message)
+
+
+def print_error(kind: str, message: str, *, as_json: bool) -> None:
+    say(f"Error: {message}")
+    if as_json:
+        print_json({"error": {"type": kind, "message": message}})
+
+
+def complete(work: Coroutine[Any, Any, Result]) -> Result:
+    """Runs a command's work. Typer would end in silence on Ctrl-C, and `--json` promises a document."""
+    import asyncio
+
+    try:
+        return asyncio.run(work)
+    except KeyboardInterrupt:
+        raise typer.Abort from None

@@ -1,0 +1,48 @@
+"""A running job's step, iteration and spend, on standard error."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, nullcontext
+
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from redraft.domain.job import Usage
+from redraft.store.database import Database
+from redraft.store.jobs import JobRecord
+from redraft.store.ledger import job_usage
+from starter.cli.output import say, visible
+
+
+def spend(usage: Usage) -> str:
+    if not usage.calls:
+        return "no model calls"
+    cost = "price unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
+    tokens = usage.prompt_tokens + usage.completion_tokens
+    return f"{usage.calls} model call{'s' * (usage.calls != 1)}, {tokens:,} tokens, {cost}"
+
+
+@contextmanager
+def live_progress(database: Database) -> Iterator[Callable[[JobRecord], Awaitable[None]]]:
+    """One line that changes on a terminal; elsewhere, a line for each step."""
+    console = Console(stderr=True)
+    spinner = Spinner("dots", Text("Starting"))
+    last_step = ""
+
+    async def on_progress(job: JobRecord) -> None:
+        nonlocal last_step
+        step = job.progress.step if job.progress else "Starting"
+        if job.progress and job.progress.iteration:
+            step += f" · iteration {job.progress.iteration} of {job.terms.max_iterations}"
+        if console.is_interactive or step != last_step:
+            line = f"{job.id} · {step} · {spend(await job_usage(database, job.id))}"
+            if console.is_interactive:
+                spinner.update(text=Text(visible(line)))
+            else:
+                say(line)
+        last_step = step
+
+    live = Live(spinner, console=console, transient=True, redirect_stdout=False, refresh_per_second=8)
+    with live if console.is_interactive else nullcontext():
+        yield on_progress

@@ -1,0 +1,135 @@
+"""`redraft run`."""
+
+import os
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from starter.cli.output import INTERRUPTED, Json, complete, notify
+
+if TYPE_CHECKING:
+    from redraft.domain.request import JobRequest
+    from redraft.store.database import Database
+    from starter.connection import Connection
+
+
+def _flag(metavar: str, text: str, *names: str) -> object:
+    return typer.Option(*names, metavar=metavar, help=text)
+
+
+def run(
+    materials: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="MATERIAL...",
+            help="A file, a folder or an ingested file's id. FILE:3-10 takes those pages.",
+        ),
+    ],
+    prompt: Annotated[str, _flag("TEXT", "What to write, in your own words.", "--prompt", "-p")],
+    skill: Annotated[str | None, _flag("NAME", "The kind of content. By default the prompt decides.")] = None,
+    questions: Annotated[str | None, _flag("COUNTS", "How many of each type: mc=5,tf=3,short=2.")] = None,
+    language: Annotated[str | None, _flag("TAG", "The language to write in, such as zh-TW.")] = None,
+    difficulty: Annotated[str | None, _flag("LEVEL", "easy, medium or hard.")] = None,
+    critics: Annotated[str | None, _flag("NAMES", "fact, quality, fact,quality or none.")] = None,
+    mode: Annotated[
+        str | None, _flag("MODE", "The critics' depth: quick or comprehensive.", "--mode")
+    ] = None,
+    max_iterations: Annotated[str | None, _flag("N", "The most drafts, counting the first.")] = None,
+    max_cost: Annotated[str | None, _flag("USD", "The most that the job may spend.")] = None,
+    timeout: Annotated[str | None, _flag("SECONDS", "The longest that the job may work.")] = None,
+    detach: Annotated[bool, typer.Option("--detach", help="Return once the job has started.")] = False,
+    job_id: Annotated[
+        str | None, _flag("KEY", "The job's id. The same id gives the same job.", "--id")
+    ] = None,
+    user: Annotated[str | None, _flag("NAME", "Whose job it is.")] = None,
+    debug: Annotated[bool, typer.Option("--debug", help="Add each step's tokens, cost and time.")] = False,
+    as_json: Json = False,
+) -> int:
+    """Write an exam, a summary or an answer from course material."""
+    from starter.cli.flags import checked_id, request_of
+
+    request = request_of(
+        {
+            "--prompt": prompt,
+            "--skill": skill,
+            "--questions": questions,
+            "--language": language,
+            "--difficulty": difficulty,
+            "--critics": critics,
+            "--mode": mode,
+            "--max-iterations": max_iterations,
+            "--max-cost": max_cost,
+            "--timeout": timeout,
+            "--user": user,
+            "--debug": debug,
+        }
+    )
+    if job_id is not None:
+        checked_id(job_id, "--id")
+    return complete(_run(materials, request, job_id, detach=detach, as_json=as_json))
+
+
+async def _run(
+    materials: list[str], request: "JobRequest", job_id: str | None, *, detach: bool, as_json: bool
+) -> int:
+    from redraft.domain.request import Selection
+    from redraft.settings import load_settings
+    from starter.connection import open_connection
+
+    settings = load_settings()
+    with open_connection(settings, notify, own_setup=True) as connection:
+        # The host starts while this process imports and reads, unless a slip in a path is likely.
+        if all(os.path.lexists(Selection.parse(name).name) for name in materials):
+            connection.warm_up()
+
+        from redraft.store.database import open_database
+        from redraft.terms import with_defaults
+        from starter.cli.jobs import print_job
+        from starter.materials import resolve_materials
+
+        request = with_defaults(request, settings)
+        async with open_database(settings.home) as database:
+            ids = await resolve_materials(database, materials)
+            request = request.model_copy(update={"unique_content_id": ids})
+
+            from starter.jobs import new_job_id
+
+            job_id = job_id or new_job_id()
+            interrupted = await _see_through(connection, database, job_id, request, detach=detach)
+            status = await print_job(database, job_id, as_json=as_json, awaited=not detach)
+            return INTERRUPTED if interrupted else status
+
+
+async def _see_through(
+    connection: "Connection", database: "Database", job_id: str, request: "JobRequest", *, detach: bool
+) -> bool:
+    """Starts the job and follows it. Ctrl-C cancels it, and then the result is true."""
+    import asyncio
+
+    from redraft.store.jobs import find_job
+    from starter.cli.progress import live_progress
+    from starter.jobs import request_cancel, start_job, wait_for_job
+
+    with live_progress(database) as on_progress:
+        if not await find_job(database, job_id):
+            # Waiting for a host can be long, and until it ends Ctrl-C has nothing to cancel.
+            await connection.client()
+        starting = asyncio.create_task(start_job(connection, database, job_id, request))
+
+        async def follow() -> None:
+            await starting
+            if not detach:
+                await wait_for_job(connection, database, job_id, on_progress)
+
+        following = asyncio.create_task(follow())
+        try:
+            # Ctrl-C cancels this task; the shield keeps that from cutting a call or a query short.
+            await asyncio.shield(following)
+        except asyncio.CancelledError:
+            notify(f"Cancelling {job_id}. Press Ctrl-C again to leave without waiting.")
+            await starting
+            await request_cancel(connection, job_id)
+            await following
+            await wait_for_job(connection, database, job_id)
+            return True
+    return False

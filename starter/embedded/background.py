@@ -1,0 +1,40 @@
+"""The background process: `python -m starter.embedded.background HOME SETUP`, as a command starts it."""
+
+import os
+import sys
+from pathlib import Path
+
+from redraft.domain.errors import BadInput, RedraftError
+from starter.embedded.roster import Host, Roster
+
+
+def main(home: Path, setup: str) -> int:
+    roster = Roster(home)
+    host = Host(pid=os.getpid(), background=True, setup=setup)
+    # Commands that overlap may each start a process. All but one end here, before the slow imports.
+    if not roster.take_seat(host):
+        return 0
+
+    import asyncio
+
+    from redraft.logs import configure_logging
+    from redraft.settings import load_settings
+    from starter.embedded.host import run_host
+    from starter.embedded.launch import BAD_INPUT_STATUS
+    from starter.embedded.program import find_program
+
+    configure_logging()
+    try:
+        settings = load_settings().model_copy(update={"home": home})
+        program = find_program(settings)
+        # The command's folder may be removed or unmounted while this process lives.
+        os.chdir(home)
+        asyncio.run(run_host(settings, roster, host, program))
+    except RedraftError as error:
+        roster.failure.write_text(str(error), encoding="utf-8")
+        return BAD_INPUT_STATUS if isinstance(error, BadInput) else 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]), sys.argv[2]))

@@ -1,0 +1,111 @@
+"""The one process of a home that runs its Temporal server and a worker."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import structlog
+
+from redraft.settings import Settings
+from starter.embedded.launch import Notify, dismiss_background, ready_program, setup_digest
+from starter.embedded.roster import ANY_HOST, TAKEOVER, Host, Roster
+from starter.embedded.server import Server, start_server, stop_server
+from starter.signals import stop_requests
+
+TICK_SECONDS = 0.25
+
+log = structlog.get_logger()
+
+
+async def serve(
+    settings: Settings, port: int | None, notify: Notify, on_ready: Callable[[Server], None]
+) -> None:
+    """Hosts the home until a signal comes. A background process gives way, and its jobs go on here."""
+    program = ready_program(settings, notify)
+    roster = Roster(settings.home)
+    host = Host(pid=os.getpid(), background=False, setup=setup_digest(settings))
+    with roster.claim(TAKEOVER):
+        while not roster.take_seat(host):
+            dismiss_background(roster)
+            await asyncio.sleep(0.02)
+    await run_host(settings, roster, host, program, port, on_ready)
+
+
+async def run_host(
+    settings: Settings,
+    roster: Roster,
+    host: Host,
+    program: Path,
+    port: int | None = None,
+    on_ready: Callable[[Server], None] | None = None,
+) -> None:
+    """Runs the server and a worker, for a process that has taken the roster's seat."""
+    stop = stop_requests()
+    with ExitStack() as servers:
+
+        def start(port: int | None) -> Server:
+            server = start_server(program, roster.folder, port)
+            servers.callback(stop_server, server)
+            return server
+
+        # The server starts while the worker's libraries load.
+        with ThreadPoolExecutor(1) as beside:
+            starting = beside.submit(start, port)
+            import_module("worker")
+        server = starting.result()
+
+        from redraft.store.database import open_database
+        from starter.connection import connect_embedded
+        from starter.jobs import any_at_work
+        from worker import running_worker
+
+        client = await connect_embedded(server.address)
+        async with open_database(settings.home) as database, running_worker(client, settings, database):
+            roster.publish(host.model_copy(update={"address": server.address}))
+            log.info("host_started", pid=host.pid, temporal=server.address, web_ui=server.ui_url)
+            if on_ready:
+                on_ready(server)
+            retirement = _Retirement(roster, host, settings.idle_seconds)
+            # A home that was deleted has no record of its host.
+            while not stop.is_set() and (recorded := roster.recorded()) and recorded.pid == host.pid:
+                if not server.process():
+                    log.warning("server_died", pid=server.pid)
+                    server = await asyncio.to_thread(start, server.ports["port"])
+                if host.background and await retirement.is_due(partial(any_at_work, client, database)):
+                    break
+                await asyncio.sleep(TICK_SECONDS)
+            if stop.is_set():
+                roster.publish(host)
+    log.info("host_stopped", pid=host.pid)
+
+
+class _Retirement:
+    """A background process ends when it has long been idle, or is idle and other settings are wanted."""
+
+    def __init__(self, roster: Roster, host: Host, idle_seconds: float) -> None:
+        self._roster = roster
+        self._host = host
+        self._idle_seconds = idle_seconds
+        self._last_needed = time.monotonic()
+
+    async def is_due(self, at_work: Callable[[], Awaitable[bool]]) -> bool:
+        """When it is, the host's address has been withdrawn, so no command can count on it any more."""
+        # Claims are read before the jobs, as a command lets go of its claim only once its job is recorded.
+        if self._claimed() or await at_work():
+            self._last_needed = time.monotonic()
+            return False
+        with self._roster.gate:
+            expired = time.monotonic() - self._last_needed >= self._idle_seconds
+            if self._claimed() or not (expired or self._roster.wishes()):
+                return False
+            self._roster.publish(self._host)
+            return True
+
+    def _claimed(self) -> bool:
+        return bool(self._roster.wishes() & {self._host.setup, ANY_HOST})

@@ -1,0 +1,16 @@
+"""Ending a long-running process in good order."""
+
+import asyncio
+import signal
+
+
+def stop_requests() -> asyncio.Event:
+    """An event that is set by Ctrl-C, `kill` or the closing of the terminal, in place of dying at once."""
+    stop = asyncio.Event()
+    loop = asyncio.get_running_loop()
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        # `nohup` has SIGHUP ignored, and that stands.
+        if number and (name != "SIGHUP" or signal.getsignal(number) is not signal.SIG_IGN):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
