@@ -14,7 +14,7 @@ MAX_RETRY_AFTER = 60.0
 
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_hard_limit|credit balance")
 _OVERFLOW = re.compile(
-    r"context[ _](?:length|size|window)|prompt is too long|input is too long|input token count|too many tokens"
+    r"context[ _](?:length|size|window)|(?:prompt|input) is too long|input token count|too many tokens"
 )
 _CAP = re.compile(r"max_(?:completion_|output_)?tokens")
 _UNSUPPORTED = re.compile(r"unsupported|not supported|unknown|unrecognized|not permitted|instead")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 # Prompts nest their own delimiters, so every closing tag is disarmed, and every opening tag that could
 # pass for one: a name of two letters or more, with attributes or none. `a<b` and `0<x<1` are neither.
-_DELIMITER = re.compile(
-    r"<(?=\s*+/\s*+[A-Za-z]|\|\w++\||\s*+[A-Za-z][\w-]++(?:\s*+/?>|\s++[\w-]++\s*+=\s*+[\"']))"
-)
+_TAG = r"(?=\s*+/\s*+[A-Za-z]|\|\w++\||\s*+[A-Za-z][\w-]++(?:\s*+/?>|\s++[\w-]++\s*+=))"
+_DELIMITER = re.compile("<" + _TAG)
+_DISARMED = re.compile("‹" + _TAG)
 _LATIN_RUN = re.compile(r"[A-Za-z]+| ")
 
 
@@ -30,6 +30,11 @@ def quoted(tag: str, text: str, **attributes: object) -> str:
         f' {name}="{_attribute(value)}"' for name, value in attributes.items() if value is not None
     )
     return f"<{tag}{labels}>\n{body}\n</{tag}>"
+
+
+def with_tags_restored(text: str) -> str:
+    """A model's text, with the `<` back in any tag that it copied from a quotation: `List<String>`."""
+    return _DISARMED.sub("<", text)
 
 
 def estimate_tokens(text: str) -> int:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from redraft.domain.errors import BadReply, describe
+from redraft.llm.prompt import with_tags_restored
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -76,7 +77,7 @@ def _clean(text: str) -> str:
     text = _FORMULA.sub(lambda formula: _SHORT_COMMAND.sub(_backslashed, formula[0]), text)
     text = _SHORT_COMMAND_IN_PROSE.sub(_backslashed, text)
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", "    ")
-    return _UNPRINTABLE.sub("", text)
+    return with_tags_restored(_UNPRINTABLE.sub("", text))
 
 
 def _backslashed(control: re.Match[str]) -> str:

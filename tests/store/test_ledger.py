@@ -1,0 +1,54 @@
+from decimal import Decimal
+
+import pytest
+
+from redraft.domain.errors import CostLimit
+from redraft.domain.job import Account, Usage
+from redraft.store import ledger
+from redraft.store.ledger import Attempt, Charge
+
+CENT = 10_000_000
+
+
+def attempt(name, cents):
+    account = Account(job_id="job", budget_id="budget", task_id=name)
+    return Attempt(name, account, "hash", "model", Charge(10, 10, cents * CENT))
+
+
+@pytest.fixture(autouse=True)
+async def budget(database):
+    await ledger.open_budget(database, "budget", Decimal("0.10"), 1000)
+
+
+async def test_a_job_without_calls_cost_nothing(database):
+    assert await ledger.task_usage(database, "none") == (Usage(), None)
+
+
+async def test_opening_a_budget_again_changes_nothing(database):
+    await ledger.open_budget(database, "budget", Decimal(5), 1000)
+    with pytest.raises(CostLimit, match=r"\$0\.11.*limit of \$0\.1 "):
+        await ledger.reserve(database, attempt("a", 11), 60)
+
+
+async def test_settling_twice_gives_back_the_difference_once(database):
+    await ledger.reserve(database, attempt("a", 8), 60)
+    for _ in range(2):
+        await ledger.settle(database, attempt("a", 8), Charge(1, 1, 3 * CENT), "reply")
+    with pytest.raises(CostLimit):
+        await ledger.reserve(database, attempt("b", 8), 60)
+    assert await ledger.reserve(database, attempt("b", 7), 60)
+
+
+async def test_a_crashed_attempt_is_waited_for_until_its_retry_begins(database):
+    await ledger.reserve(database, attempt("a", 8), 60)
+    assert not await ledger.reserve(database, attempt("b", 8), 60)
+    await ledger.recall(database, "a", "hash")
+    with pytest.raises(CostLimit):
+        await ledger.reserve(database, attempt("b", 8), 60)
+    assert (await ledger.job_usage(database, "job")).cost_usd == 0.08
+
+
+async def test_nobody_waits_for_an_attempt_past_its_time(database):
+    await ledger.reserve(database, attempt("a", 8), -1)
+    with pytest.raises(CostLimit):
+        await ledger.reserve(database, attempt("b", 8), 60)
