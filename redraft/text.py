@@ -47,6 +47,8 @@ _PIECE = re.compile(
     | [{CJK}{_SIGNS}] | !(?==) | (?<=\d)[*/](?=\d)""",
     re.VERBOSE,
 )
+_POWER = re.compile("[⁻⁰¹²³⁴-⁹]+")
+_CLUSTER = re.compile(rf"(?s){_POWER.pattern}|.[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*")
 _SAME = str.maketrans({"−": "-", "–": "-", "‐": "-", "⁄": "/"})
 
 
@@ -132,19 +134,22 @@ def estimate_tokens(text: str) -> int:
 
 def fold(text: str) -> str:
     """A form for comparing: blind to case, spaces, Unicode form and punctuation, not to numbers or signs."""
-    plain = unicodedata.normalize("NFKC", text).casefold().translate(_SAME)
-    return "".join(piece for piece, _ in _pieces(plain))
+    return "".join(piece for piece, _ in _pieces(_plain(text)))
 
 
 def folded_pieces(text: str) -> list[tuple[str, int, int]]:
     """The words, numbers and signs that make up `fold(text)`, each with its start and end in the text."""
     forms: list[str] = []
     spans: list[tuple[int, int]] = []
-    for cluster in re.finditer(r"(?s).[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*", text):
-        forms.append(unicodedata.normalize("NFKC", cluster[0]).casefold())
+    for cluster in _CLUSTER.finditer(text):
+        forms.append(_plain(cluster[0]))
         spans.extend([cluster.span()] * len(forms[-1]))
-    plain = "".join(forms).translate(_SAME)
+    plain = "".join(forms)
     return [(piece, spans[at.start()][0], spans[at.end() - 1][1]) for piece, at in _pieces(plain)]
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", _POWER.sub(r"^\g<0>", text)).casefold().translate(_SAME)
 
 
 def _pieces(plain: str) -> Iterator[tuple[str, re.Match[str]]]:

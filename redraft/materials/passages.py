@@ -27,7 +27,7 @@ def without_damage(blocks: list[Block]) -> tuple[list[Block], list[str]]:
             # What followed a lost sentence starts a new line, so that no quote seems to run over the gap.
             runs = groupby([] if block.is_code else sentences(text), lambda sentence: LOST in sentence)
             parts = [" ".join(run) for lost, run in runs if not lost]
-        heading = one_line(block.heading.replace(LOST, "")).replace(LOST, "")[:200].lstrip(". ")
+        heading = " ".join(word for word in one_line(block.heading).split() if LOST not in word)[:200]
         kept += [replace(block, text=part, heading=heading) for part in parts if re.search(r"\w", part)]
     pages = [page for page in damaged if page]
     where = f" on {name_pages(pages)}" if pages else ""
@@ -41,7 +41,7 @@ def make_passages(document: Document, material_id: str) -> list[Passage]:
     for (page, heading), group in groupby(document.blocks, lambda block: (block.page, block.heading)):
         blocks = list(group)
         teachable = is_teachable("\n".join(block.text for block in blocks), heading, page, document.pages)
-        for is_notice, run in groupby(blocks, lambda block: teachable and is_own_notice(block.text)):
+        for is_notice, run in groupby(blocks, lambda block: is_own_notice(block.text)):
             for text in _cut(list(run)):
                 passages.append(
                     Passage(

@@ -9,12 +9,14 @@ from redraft.materials.document import Block, Document
 from redraft.materials.pdf_layout import body_size, in_reading_order, paragraphs, without_running_heads
 from redraft.materials.pdf_lines import Line, read_lines
 from redraft.materials.wrapping import Joiner
-from redraft.text import CJK
+from redraft.text import CJK, estimate_tokens
 
 _DEFAULT_TITLE = re.compile(
     r"(?i)powerpoint|microsoft word|untitled|^(?:slide|presentation|document) ?\d*$|\.\w{3,4}$"
 )
 _WORD = re.compile(rf"[^\W\d_]{{3}}|[{CJK}]")
+_OPERATOR = re.compile(r"[=+(\[\u2190-\u22ff]")
+_PROSE = re.compile(rf"(?<!\S)[^\W\d_]{{2,}}[.,:]?(?!\S)|[{CJK}]")
 # An unreadable mark after a full stop, or before a note's first word, is a footnote's number.
 _NOTE_MARK = re.compile(
     rf"(?:(?<=[a-z)][.,;!?])|(?<=[.,!?]”)){LOST}{{1,2}}(?= |$)|^{LOST}{{1,2}} ?(?=[A-Z][a-z ])"
@@ -42,21 +44,33 @@ def read_pdf(name: str, data: bytes) -> Document:
             if not lines:
                 blocks.append(Block(heading, number, heading))
         for paragraph in paragraphs(in_reading_order(lines)):
-            text = joiner.join([_marked(line) for line in paragraph])
+            text = joiner.join(_marked(paragraph))
             if not is_slides and _is_heading(paragraph, text, body):
                 heading = text
             elif _WORD.search(text) or (is_slides and LOST not in text) or re.search(r"\d\d|=.*\w\.$", text):
                 blocks.append(Block(_NOTE_MARK.sub("", without_bullet(text)), number, heading))
     warnings = [f"No text was found on {name_pages(empty)}; pictures are not read."] if empty else []
-    title_lines = _largest(next((lines for lines in pages if lines), []), 1.15 * body)
-    printed_title = joiner.join([line.text for line in title_lines])
+    printed_title = _printed_title(next((lines for lines in pages if lines), []), body, is_slides, joiner)
     stated = "" if _DEFAULT_TITLE.search(stated_title) else stated_title.strip()
     return Document(blocks, stated or printed_title, len(pages), warnings)
 
 
-def _marked(line: Line) -> str:
-    """A formula of several storeys comes out in an order that means something else."""
-    return f"{LOST}{line.text}" if line.steps > 2 else line.text
+def _marked(paragraph: list[Line]) -> list[str]:
+    """A formula of several storeys comes out in an order that means something else, so it counts as lost."""
+    words = sum(len(_PROSE.findall(line.text)) for line in paragraph)
+    is_formula = words < 3 and any(_OPERATOR.search(line.text) for line in paragraph)
+    most_steps = 0 if is_formula else 2
+    broken = paragraph[0].text.startswith("= ")
+    return [f"{LOST}{line.text}" if broken or line.steps > most_steps else line.text for line in paragraph]
+
+
+def _printed_title(lines: list[Line], body: float, is_slides: bool, joiner: Joiner) -> str:
+    largest = _largest(lines, 1.15 * body)
+    title = joiner.join([line.text for line in largest])
+    if is_slides and title and estimate_tokens(title) < 6 and " " not in title:
+        subtitle = _largest([line for line in lines if line.y > largest[-1].y], body)
+        return ": ".join([title, *(line.text for line in subtitle[:1])])
+    return title
 
 
 def _largest(lines: list[Line], least: float) -> list[Line]:
@@ -78,4 +92,7 @@ def _is_heading(paragraph: list[Line], text: str, body: float) -> bool:
     if paragraph[0].size > 1.12 * body:
         return not paragraph[0].steps
     plain = not starts_item(text) and not text[0].islower() and len(text) < 70
+    # The bold head of a table is stretched over its columns.
+    natural_width = sum(1 if character >= "\u2e80" else 0.6 for character in text) * paragraph[0].size
+    plain = plain and paragraph[0].right - paragraph[0].left < 1.2 * natural_width
     return plain and paragraph[0].size >= 0.98 * body and all(line.bold for line in paragraph)

@@ -34,28 +34,29 @@ def without_running_heads(pages: list[list[Line]], body: float) -> list[list[Lin
     for lines in edges:
         heights.update({_slot(line) for line in lines if len(seen[_signature(line)]) >= 3})
 
+    texts = Counter(line.text for lines in edges for line in lines)
+
     def is_running(line: Line, page: list[Line]) -> bool:
         if _PAGE_NUMBER.fullmatch(line.text):
             return True
         repeats = len(seen[_signature(line)])
-        if line.size > 1.15 * body or starts_item(line.text):
-            return repeats >= max(4, 0.8 * len(pages)) and not starts_item(line.text)
+        small = line.size < 0.98 * body
+        if line.text.startswith("•") or (starts_item(line.text) and not small):
+            return False
+        if line.size > 1.15 * body:
+            return texts[line.text] >= max(4, 0.8 * len(pages))
         apart = all(abs(other.y - line.y) > 1.8 * line.size for other in page if abs(other.y - line.y) > 2)
-        if line.size < 0.98 * body and apart and heights[_slot(line)] >= max(3, len(pages) / 2):
+        if small and apart and heights[_slot(line)] >= max(3, len(pages) / 2):
             return True
         often = repeats >= max(2, min(3, len(pages))) and (apart or repeats > len(pages) / 2)
-        return often and (line.size < body or not _STOP.search(line.text) or _same_words(line))
-
-    texts = Counter(line.text for lines in edges for line in lines)
-
-    def _same_words(line: Line) -> bool:
-        return texts[line.text] > max(1, len(pages) / 2)
+        return often and (small or not _STOP.search(line.text) or texts[line.text] > max(1, len(pages) / 2))
 
     kept = []
     for lines, edge in zip(pages, edges, strict=True):
         running = {line for line in edge if is_running(line, lines)}
         rest = [line for line in lines if line not in running]
-        kept.append(rest)
+        # Where nothing else is on the page, the repeated lines are its text.
+        kept.append(rest or [line for line in lines if line.size >= body and len(line.text) > 30])
     return kept
 
 
@@ -131,6 +132,9 @@ def _is_wrapped(above: Line, line: Line, margin: float) -> bool:
     indented = line.left > above.left + 0.3 * line.size
     if (stopped and indented and not in_item) or (in_item and not indented and stopped):
         return False
+    centred = abs(above.left + above.right - line.left - line.right) < line.size
+    if centred and not stopped and abs(line.left - above.left) > 0.3 * line.size:
+        return True
     word = _FIRST_WORD.findall(line.text)[0]
     needed = (line.right - line.left) * (len(word) + 1) / len(line.text) + line.size
     wide = above.right - above.left > 14 * above.size or (in_item and indented)

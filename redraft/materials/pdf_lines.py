@@ -18,6 +18,8 @@ MAX_PAGES = 5000
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.Lock()
 _MARKED = re.compile("[\x02\ufffe]")
+_NUMBER = re.compile(r"[-−]?\d+(?:[-−]\d+)?")
+_BEFORE_NOTE = re.compile(r"(?:[^\W\d]{4}|[.,;:!?”。，])$")
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,8 @@ def _page(pdf: Any, index: int) -> list[Line]:
 def _columns(handle: Any, text: str, start: int, end: int) -> list[tuple[int, int]]:
     """Cuts a line at a gutter, which PDFium reads across when columns are drawn row by row."""
     if end - start > 50:
-        third = (end - start) // 4
-        for at in range(start + third, end - third):
+        quarter = (end - start) // 4
+        for at in range(start + quarter, end - quarter):
             if text[at] == " " and text[at + 1] != " " != text[at - 1]:
                 gap = _origin(handle, at + 1)[0] - _origin(handle, at - 1)[0]
                 if gap > 18 and gap > 2.4 * _font(handle, at + 1)[0]:
@@ -86,9 +88,9 @@ def _line(handle: Any, text: str, start: int, end: int) -> Line:
     samples = [(*_font(handle, at), at) for at in (first, (first + end) // 2, end - 1) if text[at] != " "]
     size, cos, sin, anchor = sorted(samples)[len(samples) // 2]
     (x0, y0), (x1, y1), (x, y) = (_origin(handle, at) for at in (start, end - 1, anchor))
-    content = text[start:end].replace("\x02", "-")
+    content = _with_powers(handle, text, bullet.end() if bullet else start, end).replace("\x02", "-")
     if bullet:
-        content = "• " + content[bullet.end() - start :]
+        content = f"• {content}"
     # Characters beyond the basic plane come as two halves.
     content = content.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     last_width = size if text[end - 1] >= "\u2e80" else size / 2
@@ -100,6 +102,37 @@ def _line(handle: Any, text: str, start: int, end: int) -> Line:
         size=size,
         bold=all(_is_bold(handle, at) for *_, at in samples),
     )
+
+
+def _with_powers(handle: Any, text: str, start: int, end: int) -> str:
+    """Writes a raised number as a power, or 10^6 would read 106; after a word it is a footnote's mark."""
+    parts = []
+    done = start
+    for number in _NUMBER.finditer(text, start, end):
+        for at in range(max(number.start(), start + 1), number.end()):
+            if text[at - 1] != " " and _is_raised(handle, at):
+                stop = at + 1
+                while stop < number.end() and abs(_origin(handle, stop)[1] - _origin(handle, at)[1]) < 0.5:
+                    stop += 1
+                parts += [text[done:at], _raised(text[max(start, at - 4) : at], text[at:stop])]
+                done = stop
+                break
+    return "".join(parts) + text[done:end]
+
+
+def _is_raised(handle: Any, at: int) -> bool:
+    rise = _origin(handle, at)[1] - _origin(handle, at - 1)[1]
+    if rise < 1:
+        return False
+    size, cos, _ = _font(handle, at)
+    return cos > 0.99 and rise > 0.25 * size and size < 0.9 * _font(handle, at - 1)[0]
+
+
+def _raised(before: str, number: str) -> str:
+    if _BEFORE_NOTE.search(before[-4:]):
+        return ""
+    # TeX's prime, in a font that does not name it, reads as a raised zero.
+    return LOST if number == "0" and before[-1:].isalpha() else f"^{number}"
 
 
 def _origin(handle: Any, at: int) -> tuple[float, float]:
@@ -137,10 +170,13 @@ def _merge(line: Line, piece: Line) -> Line:
     if line.text == "•":
         return replace(piece, text=f"• {piece.text}", left=line.left)
     space = " " if piece.left - line.right > 0.2 * line.size else ""
+    text = piece.text
+    if not space and line.y - piece.y > 0.25 * piece.size and (number := _NUMBER.match(text)):
+        text = _raised(line.text, number[0]) + text[number.end() :]
     main = line if len(line.text) >= len(piece.text) else piece
     return replace(
         main,
-        text=line.text + space + piece.text,
+        text=line.text + space + text,
         left=line.left,
         right=max(line.right, piece.right),
         steps=line.steps + 1,

@@ -7,7 +7,8 @@ from redraft.text import estimate_tokens
 _APPARATUS = re.compile(
     r"(?i)[\d. ]*(?:(?:table of )?contents|agenda|outline|bibliography|works cited|further reading"
     r"|acknowledge?ments?|about the authors?|list of (?:figures|tables)|thank you|thanks"
-    r"|目[錄录次]|大[綱纲]|[參参]考(?:文[獻献]|[資资]料|[書书]目)|[致誌][謝谢]|목차|차례|참고 ?(?:문헌|자료)|감사합니다)\W*"
+    r"|目[錄录次]|大[綱纲]|[參参]考(?:文[獻献]|[資资]料|[書书]目)|[致誌][謝谢]"
+    r"|목차|차례|참고 ?(?:문헌|자료)|감사합니다)\W*"
 )
 # These also name subjects: references in C++, the index of a database, licences.
 _MAYBE_LIST = re.compile(r"(?i)[\d. ]*(?:references?|index|sources|索引|색인)\W*")
@@ -20,8 +21,10 @@ _OWN_LICENCE = re.compile(
     r"(?i)\b(?:this|these) (?:\w+ ){0,2}(?:work|slides?|document|book|materials?|lesson|presentation|notes"
     r"|curriculum|course|deck)\b[^.\n]{0,60}\b(?:licen[sc]ed|released|available|distributed|published) under"
     r"|no part of this \w+ may|these (?:\w+ ){0,2}(?:slides|notes|materials) [^.\n]{0,60}legal advice"
-    r"|本(?:著作|作品|教材|文件|簡報|投影片|書|课程|課程)[^。\n]{0,40}(?:創用|Creative Commons|CC[ 0-])"
-    r"|(?:이|본) (?:\w+ )?(?:슬라이드|문서|자료|저작물|교재)[^.\n]{0,60}(?:Creative Commons|CC[ 0-]|크리에이티브)"
+    r"|本(?:著作|作品|教材|文件|簡報|投影片|書|课程|課程)[^。\n]{0,40}"
+    r"(?:創用|法律[意建]|Creative Commons|CC[ 0-])"
+    r"|(?:이|본) (?:\w+ )?(?:슬라이드|문서|자료|저작물|교재)[^.\n]{0,60}"
+    r"(?:Creative Commons|CC[ 0-]|크리에이티브|법[률적] ?(?:자문|조언))"
 )
 _STATEMENT = re.compile(r"(?m)[.。!?！？](?:\s|$)|。")
 

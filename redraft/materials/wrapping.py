@@ -9,6 +9,8 @@ from redraft.text import HAN, HANGUL, KANA
 
 _UNSPACED = re.compile(f"[{HAN}{KANA}\u3001-\u303f\uff01-\uff60]")
 _SYLLABLES = re.compile(f"[{HANGUL}]{{2}}")
+_PARTICLE = re.compile(r"(?:[의을를은는가에와과로다]|에서|에게|으로|이다|니다)(?!\w)")
+_BROKEN_WORD = re.compile(r"\b\w+[-‐]\n\w+")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
@@ -37,16 +39,17 @@ class Joiner:
         return line if line[-1] in "—/" and line[-2:-1] != " " else f"{line} "
 
     def _only_a_break(self, line: str, following: str) -> bool:
-        if not (following[0].islower() and line[-2].isalpha()):
+        if not (following[0].islower() and (line[-2] + following[0]).isalpha()):
             return False
         head = _WORD.findall(line[-40:].lower())[-1]
         tail = _WORD.findall(following[:40].lower())[0]
         if self._words[f"{head}-{tail}"] or self._words[head + tail]:
             return self._words[head + tail] > self._words[f"{head}-{tail}"]
-        # Each half is counted once for this very break; more makes it a word of its own.
-        return not (len(head) > 2 and self._words[head] > 1 and self._words[tail] > 1)
+        return not (len(head) > 2 and self._words[head] and self._words[tail])
 
     def _inside_korean_word(self, line: str, following: str) -> bool:
+        if _PARTICLE.match(following):
+            return True
         for head, tail in ((line[-2:], following[0]), (line[-1], following[:2]), (line[-1], following[0])):
             joined, spaced = self._runs[head + tail], self._runs[f"{head} {tail}"]
             if joined != spaced:
@@ -58,7 +61,7 @@ class Joiner:
 
     @cached_property
     def _words(self) -> Counter[str]:
-        return Counter(_WORD.findall(self._text.lower()))
+        return Counter(_WORD.findall(_BROKEN_WORD.sub(" ", self._text.lower())))
 
     @cached_property
     def _runs(self) -> Counter[str]:

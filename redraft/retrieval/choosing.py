@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from pydantic import BaseModel
@@ -12,7 +13,7 @@ from redraft.domain.material import Passage
 from redraft.retrieval.search import Index
 from redraft.retrieval.substance import Substance, weigh
 from redraft.retrieval.topics import passages_on
-from redraft.text import estimate_tokens
+from redraft.text import estimate_tokens, sentences, terms
 
 
 class Choice(BaseModel):
@@ -32,7 +33,7 @@ def choose_passages(
     if topics:
         matches = passages_on(topics, teachable)
         queues = [
-            (topic, _best_first([(weighed[place[passage.id]], score) for passage, score in found]))
+            (topic, _best_first([(_on_topic(weighed[place[p.id]], topic), score) for p, score in found]))
             for topic, found in zip(topics, matches, strict=True)
         ]
         picks = _take_turns(queues, count)
@@ -58,7 +59,8 @@ def divide(passages: Sequence[Passage], topics: list[str], tokens_each: int) -> 
     while left > tokens_each and start < len(chosen) - 1:
         # A tenth is kept spare, so that a cut can move to a heading without adding a run.
         aim = left / math.ceil(left / (0.9 * tokens_each))
-        cuts, size = [], 0
+        cuts: list[tuple[float, int, int]] = []
+        size = 0
         for end in range(start + 1, len(chosen)):
             size += sizes[end - 1]
             if cuts and size > tokens_each:
@@ -123,6 +125,15 @@ def _spread(weighed: list[Substance], count: int) -> list[Passage]:
         return [passage for _, passage in _take_turns([("", _best_first(best))], count)]
     stretches = [good[len(good) * at // count : len(good) * (at + 1) // count] for at in range(count)]
     return [max(stretch, key=lambda each: each.worth).passage for stretch in stretches]
+
+
+def _on_topic(each: Substance, topic: str) -> Substance:
+    """Under a heading on something else, only the paragraphs that name the topic give questions."""
+    wanted = set(terms(topic))
+    lines = [line for line in each.passage.text.splitlines() if wanted.intersection(terms(line))]
+    if not lines or wanted.intersection(terms(each.passage.heading)):
+        return each
+    return replace(each, statements=min(each.statements, len(sentences("\n".join(lines)))))
 
 
 def _best_first(matches: list[tuple[Substance, float]]) -> list[Substance]:

@@ -8,8 +8,8 @@ from redraft.domain.material import Passage, Source
 from redraft.text import CJK, fold, folded_pieces
 
 _FEWEST_WORDS = 3
-_CLOSING = re.compile(r"""[)\]）」』》”’"']*(?:[.!?。！？]+[)\]）」』》”’"']*)?""")
-_PAIRS = ("()", "[]", "（）", "「」", "『』", "《》", "“”", '""')
+_CLOSING = re.compile(r"""(?:[)\]）」』》”’"'.!?。！？]|[:：](?!.))*""")
+_CLOSERS = dict(zip('([（「『《“"', ')]）」』》”"', strict=True))
 _INSIDE_WORD = re.compile(r"[A-Za-z]['’-][A-Za-z]|[零〇一二三四五六七八九十百千萬万億亿]{2}")
 
 _folded = lru_cache(maxsize=50_000)(fold)
@@ -78,7 +78,7 @@ def _cuts_word(text: str, start: int, end: int) -> bool:
 def _with_punctuation(text: str, start: int, end: int) -> str:
     if closing := _CLOSING.match(text, end):
         end = closing.end()
-    for opener, closer in _PAIRS:
+    for opener, closer in _CLOSERS.items():
         if text[start - 1 : start] == opener and closer in text[start:end]:
             start -= 1
     return text[start:end]

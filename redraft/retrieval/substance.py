@@ -13,11 +13,16 @@ _CODE = re.compile(r"```.*?```", re.DOTALL)
 _WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\W\d_]{{2,}}")
 _NO_STATEMENT = re.compile(r"https?://|www\.|[?？:：]\W*$|^(?:Figure|Fig\.|Table|圖|图|表|그림) ?\d")
 _FULL_STOP = re.compile(r"[.。!！][\"”’」)）]*$")
-_CHATTER = re.compile(r"\b(?:I|[Ll]et['’]s|[Yy]ou['’]ll|[Pp]lease|[Cc]lick)\b|讓我們|让我们|[!！]$")
+_CHATTER = re.compile(
+    r"\b(?:I|[Ll]et['’]s|[Yy]ou['’]ll|[Pp]lease|[Cc]lick"
+    r"|[Tt]h(?:is|ese) (?:slides?|lesson|chapter|lecture))\b"
+    r"|[讓让]我[們们]|本[課课章]|(?:이|이번) (?:슬라이드|장에서|강의)|[!！]$"
+)
 _ASIDE = re.compile(
     r"(?i)[\W\d]*(?:exercises?|problems|homework|assignments?|challenge|(?:\w+-\w+ )?quiz|prerequisites?"
     r"|check your understanding|review (?:questions|(?:&|and) self.study)|self.study|learning objectives"
-    r"|[練练][習习][題题]?|[習习][題题]|作[業业]|挑[戰战]|.{0,3}[測测][驗验]|[複复][習习].{0,3}|先[決决][條条]件"
+    r"|[練练][習习][題题]?|[習习][題题]|作[業业]|挑[戰战]|.{0,3}[測测][驗验]|[複復复][習习].{0,3}"
+    r"|先[決决][條条]件|前提|[學学][習习]目[標标]"
     r"|연습 ?문제|과제|퀴즈|이해도 ?점검|학습 ?목표)\W*"
 )
 

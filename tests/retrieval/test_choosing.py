@@ -1,0 +1,64 @@
+import pytest
+
+from redraft.domain.errors import BadInput, TopicNotCovered
+from redraft.materials.reading import read_material
+from redraft.retrieval.choosing import choose_passages, divide, gather
+from redraft.text import estimate_tokens
+
+LESSON = read_material(
+    "cells.md",
+    b"# Mitochondria\n\nMitochondria release energy from sugar in the cell."
+    b" They have two membranes of their own."
+    b"\n\n# Ribosomes\n\nRibosomes build proteins like a small machine in the cell."
+    b"\n\n# Exercises\n\nWhich part of the cell builds proteins?",
+).passages
+
+
+@pytest.fixture(scope="module")
+def slides(shared):
+    path = shared / "materials" / "en-slides-long-openchain.pdf"
+    return read_material(path.name, path.read_bytes()).passages
+
+
+def size(passages):
+    return sum(estimate_tokens(passage.text) for passage in passages)
+
+
+def test_questions_come_from_every_fifth_of_a_long_file(slides):
+    pages = [choice.passages[0].page_number for choice in choose_passages(slides, [], 10, 500)]
+    assert pages == sorted(set(pages))
+    assert {(page - 1) * 5 // 146 for page in pages} == {0, 1, 2, 3, 4}
+
+
+def test_short_material_carries_a_question_for_each_statement_and_no_more():
+    choices = choose_passages(LESSON, [], 10, 500)
+    assert [choice.passages[0].heading for choice in choices] == ["Mitochondria", "Mitochondria", "Ribosomes"]
+
+
+def test_topics_share_the_questions():
+    choices = choose_passages(LESSON, ["ribosome", "the basics of mitochondria"], 2, 500)
+    assert [choice.topic for choice in choices] == ["the basics of mitochondria", "ribosome"]
+
+
+@pytest.mark.parametrize("topic", ["volcanoes", "machine learning", "solar energy", "machine", "光合作用"])
+def test_a_stray_word_is_not_coverage(topic):
+    with pytest.raises(TopicNotCovered, match=topic):
+        choose_passages(LESSON, [topic], 2, 500)
+
+
+def test_a_summary_gets_all_that_teaches_in_even_runs(slides):
+    runs = divide(slides, [], 3000)
+    assert [passage for run in runs for passage in run] == [each for each in slides if each.teachable]
+    assert all(1200 < size(run) <= 3000 for run in runs)
+
+
+def test_an_answer_gets_everything_if_it_fits_and_else_the_best_matches(slides):
+    assert gather(LESSON, [], "Explain", 1000) == LESSON
+    found = gather(slides, [], "What is the public domain?", 1500)
+    assert size(found) <= 1500
+    assert "Public Domain" in {passage.heading for passage in found}
+
+
+def test_material_that_teaches_nothing_is_refused():
+    with pytest.raises(BadInput, match="Choose pages"):
+        divide([LESSON[0].model_copy(update={"teachable": False})], [], 1000)
