@@ -23,8 +23,8 @@ _RUBRIC = "\n".join(
 )
 _TASK = f"""\
 You are an experienced teacher. Review each item (an exam question, a section of a summary, or prose), \
-written from the passages for the request. An item is one part of the whole, so do not judge counts or \
-coverage. {UNTRUSTED}
+written from the passages for the request. A question or section is one part of a whole, so do not judge \
+its counts or coverage. {UNTRUSTED}
 
 Rate from 1 to 5:
 {_RUBRIC}
@@ -51,7 +51,7 @@ def _fields(kind: type) -> dict[str, Any]:
 ItemRatings = create_model(
     "ItemRatings", id=(str, ...), analysis=(str, ...), **_fields(int), suggestion=(str, ...)
 )
-QualityRatings = create_model("QualityRatings", items=(list[ItemRatings], ...))  # type: ignore[valid-type]
+QualityRatings = create_model("QualityRatings", items=(list[ItemRatings], ...))
 QualityReview = create_model("QualityReview", **_fields(Assessment))
 
 

@@ -217,3 +217,8 @@ async def test_poor_context_precision_is_reported_for_a_topic_and_holds_nothing_
     evaluations = (await judge("fact", CHOICE, context_precision=True, topics=["energy"]))["q1"]
     assert (evaluations[1].criteria, evaluations[1].raw_ragas_score) == ("Context_Precision", 0)
     assert Verdict(evaluations=evaluations).passed
+
+
+async def test_a_question_that_compares_its_options_is_checked_with_them_in_view(server, judge):
+    await judge("fact", question("Which is not an organelle?", "Sugar", "Nuclei", "Vacuoles", "Ribosomes"))
+    assert judged(server, "fact")[0].endswith("Rejected options: Nuclei | Vacuoles | Ribosomes")

@@ -20,15 +20,15 @@ def script_critics(stand_in, unsupported=lambda item_text: False, ratings=lambda
     """Answers every call of both critics, in both modes.
 
     `item_text` is an item as its critic sees it. The fact critic sees a summary point by point, a question
-    with the right answer's text, and a true/false statement alone, without its key. So `false(item_text)`
-    must say which statements the material contradicts; without it, none is.
+    with the right answer's text, and a true/false statement alone, without its key. `false(item_text)`
+    says which statements the material contradicts: by default, those that the writer was told to make false.
     `ratings` gives one rating for all six criteria, or a dict by criterion in which the rest are 5.
     """
 
     def verdict(item_id, text):
         if unsupported(text):
             return {"id": item_id, "reason": _LACKS, "verdict": "not_stated"}
-        if false and false(text):
+        if false(text) if false else _written_false(stand_in, item_id):
             return {"id": item_id, "reason": "The passage states the opposite.", "verdict": "contradicted"}
         return {"id": item_id, "reason": _HOLDS, "verdict": "supported"}
 
@@ -74,7 +74,7 @@ def script_critics(stand_in, unsupported=lambda item_text: False, ratings=lambda
 
 
 def judged(stand_in, critic):
-    """The text of every item sent to `critic`, in order. For the fact critic, a summary's points are items."""
+    """The text of every item sent to `critic`, in order. The fact critic's include summary points."""
     return [text for call in stand_in.calls if call.schema in SCHEMAS[critic] for _, text in items_in(call)]
 
 
@@ -85,6 +85,12 @@ def items_in(call):
 
 def ragas_input(call):
     return json.JSONDecoder().raw_decode(call.user.rpartition("\ninput: ")[2])[0]
+
+
+def _written_false(stand_in, item_id):
+    task = f"Task {item_id}: "
+    latest = next((call.user for call in reversed(stand_in.calls) if task in call.user), "")
+    return f"{task}a false statement" in latest
 
 
 def _pass_mark(call):

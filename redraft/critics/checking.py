@@ -1,0 +1,42 @@
+"""Brings a draft's verdicts up to date with everything that needs no model."""
+
+from collections.abc import Sequence, Set
+
+from redraft.critics.criteria import unassessed
+from redraft.critics.rules import check_rules
+from redraft.critics.task import task_satisfaction
+from redraft.domain.assembly import awaits, with_opinions
+from redraft.domain.checked import CheckedDraft
+from redraft.domain.job import Engine, Standards
+from redraft.domain.material import Passage
+from redraft.domain.plan import Plan
+from redraft.domain.request import Critic
+from redraft.domain.verdict import Outcome, Verdict
+
+
+def with_rules(
+    checked: CheckedDraft, plan: Plan, material: Sequence[Passage], standards: Standards, suspects: Set[str]
+) -> CheckedDraft:
+    own = standards.model_copy(update={"critics": checked.critics})
+    findings = check_rules(checked.draft, material, own, suspects)
+    verdicts = {
+        item_id: Verdict(findings=findings.get(item_id, []), evaluations=verdict.evaluations)
+        for item_id, verdict in checked.verdicts.items()
+    }
+    task = task_satisfaction(checked.draft, plan) if Critic.FACT in checked.critics else None
+    return checked.model_copy(update={"verdicts": verdicts, "task": task})
+
+
+def with_gaps_marked(checked: CheckedDraft, engine: Engine) -> CheckedDraft:
+    """Says so wherever a critic's opinion is missing, so that silence never reads as a pass."""
+    if engine is Engine.MODEL:
+        outcome, reason = Outcome.UNRATED, "Not assessed: the critic did not get to answer."
+    else:
+        outcome, reason = Outcome.NOT_ASSESSED, "Not assessed: this needs a model."
+    gaps = [
+        (item_id, Verdict(evaluations=unassessed(critic, outcome, reason)))
+        for item_id, verdict in checked.verdicts.items()
+        for critic in checked.critics
+        if awaits(verdict, critic) and all(each.critic is not critic for each in verdict.evaluations)
+    ]
+    return with_opinions(checked, gaps)
