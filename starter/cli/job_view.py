@@ -70,7 +70,7 @@ def _draft(job: JobDocument) -> Iterator[Line]:
                 yield from _question(question, titled)
                 yield from _verdict(reports.get(question.question_number), job)
                 yield _BLANK
-        else:
+        elif isinstance(part, SectionContent):
             yield from _section(part, titled)
             yield from _verdict(reports.get(number), job)
             yield _BLANK

@@ -8,7 +8,7 @@ from starter.cli.output import BAD_INPUT, Json, complete, print_json, say, visib
 
 
 def ingest(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files, or folders of them.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Files, or folders of them.")],
     as_json: Json = False,
 ) -> int:
     """Store and index course material, and print its ids."""

@@ -21,7 +21,7 @@ def run(
     materials: Annotated[
         list[str],
         typer.Argument(
-            metavar="MATERIAL...",
+            metavar="MATERIAL",
             help="A file, a folder or an ingested file's id. FILE:3-10 takes those pages.",
         ),
     ],

@@ -1,0 +1,111 @@
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+from rich.console import Console
+
+from starter.cli import main
+from starter.cli.lines import Line, print_lines
+from tests.starter.commands import JOB, LESSON
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs a command in this process, with a Temporal address at which nothing listens."""
+    (tmp_path / "lesson.md").write_text(LESSON)
+    (tmp_path / "empty.md").touch()
+    (tmp_path / "damaged.pdf").write_bytes(b"%PDF-1.7 and no more")
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main([*arguments, "--json"])
+        output, errors = capsys.readouterr()
+        return ended.value.code, json.loads(output), errors
+
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("TEMPORAL_ADDRESS", f"127.0.0.1:{silent.getsockname()[1]}")
+        yield run
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["run", "missing.pdf", "-p", "an exam"], "missing.pdf"),
+        (["run", "x" * 5000, "-p", "an exam"], "no file"),
+        (["run", "empty.md", "-p", "an exam"], "empty.md"),
+        (["run", "damaged.pdf", "-p", "an exam"], "damaged.pdf"),
+        (["run", "lesson.md:3-4", "-p", "an exam"], "pages"),
+        (["run", "lesson.md"], "--prompt"),
+        (["run", "lesson.md", "-p", " "], "--prompt"),
+        (["run", "lesson.md", "-p", "\udcff"], "--prompt"),
+        (["run", "lesson.md", "-p", "500 multiple choice questions"], "200"),
+        ([*JOB, "--questions", "mc=0"], "--questions"),
+        ([*JOB, "--questions", "mc=150,tf=51"], "200"),
+        ([*JOB, "--questions", "essay=2"], "--questions"),
+        ([*JOB, "--critics", "fact,none"], "--critics"),
+        ([*JOB, "--difficulty", "tough"], "--difficulty"),
+        ([*JOB, "--mode", "slow"], "--mode"),
+        ([*JOB, "--language", "not a tag"], "--language"),
+        ([*JOB, "--max-iterations", "0"], "--max-iterations"),
+        ([*JOB, "--max-cost", "nan"], "--max-cost"),
+        ([*JOB, "--timeout", "-1"], "--timeout"),
+        ([*JOB, "--id", ""], "--id"),
+        ([*JOB, "--colour"], "--colour"),
+        (["show", "nothing"], "redraft list"),
+        (["cancel", "nothing"], "redraft list"),
+        (["ingest", "missing.pdf"], "missing.pdf"),
+        (["serve", "--temporal-port", "0"], "--temporal-port"),
+    ],
+)
+def test_bad_input_is_named_in_one_line(command, arguments, named):
+    status, document, errors = command(*arguments)
+
+    assert status == 2
+    assert named in document["error"]["message"]
+    assert errors == f"Error: {document['error']['message']}\n"
+
+
+def test_a_misspelt_setting_is_named(command, monkeypatch):
+    monkeypatch.setenv("REDRAFT_MODLE", "gpt-4o")
+
+    status, _, errors = command("list")
+
+    assert status == 2
+    assert "REDRAFT_MODLE" in errors
+
+
+def test_a_temporal_address_where_nothing_listens_is_named_and_leaves_no_job(command):
+    status, _, errors = command(*JOB)
+
+    assert status == 1
+    assert "TEMPORAL_ADDRESS" in errors
+    assert errors.count("\n") == 1
+    assert command("list")[1] == []
+
+
+def test_ingest_goes_on_after_a_bad_file(command):
+    status, (bad, good), _ = command("ingest", "empty.md", "lesson.md")
+
+    assert status == 2
+    assert bad["error"]["type"] == "bad_input"
+    assert (good["title"], good["language"]) == ("Rivers", "en")
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_text_is_neither_markup_nor_an_escape(capsys, terminal):
+    console = Console(force_terminal=terminal, width=100)
+
+    print_lines(console, [Line("[red]a[/b] :smile: \x1b]0;title\x07 \x9b2J")])
+
+    assert capsys.readouterr().out == "[red]a[/b] :smile: �]0;title� �2J\n"
+
+
+def test_help_loads_none_of_the_product():
+    script = "from starter.cli import main; main(['--help'])"
+    ran = subprocess.run([sys.executable, "-X", "importtime", "-c", script], capture_output=True, text=True)
+
+    assert "ingest" in ran.stdout
+    assert not [name for name in ("pydantic", "temporalio", "sqlalchemy", "redraft.") if name in ran.stderr]

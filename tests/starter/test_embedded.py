@@ -1,0 +1,77 @@
+import signal
+import socket
+
+import pytest
+
+from starter.embedded.server import Server
+from tests.starter.commands import JOB, until
+
+
+def test_commands_that_overlap_share_one_host_which_stops_when_idle(redraft):
+    brief = {"REDRAFT_IDLE_SECONDS": "0.5"}
+    runs = [redraft.start(*JOB, "--json", *flags, **brief) for flags in ([], ["--id", "a"], ["--id", "a"])]
+
+    results = [redraft.finish(run) for run in runs]
+
+    assert [(status, job["status"]) for status, job, _ in results] == [(0, "completed")] * 3
+    until(lambda: not redraft.host)
+    assert not redraft.server.process()
+    assert len(redraft.json("list")) == 2
+    assert redraft.json("show", "a", "--wait")["final_result"] == results[1][1]["final_result"]
+    assert not redraft.host, "commands that only read start nothing"
+
+
+def test_a_killed_hosts_server_is_adopted_and_other_settings_restart_the_host(redraft):
+    redraft.json(*JOB)
+    orphan = redraft.server
+    redraft.kill_host()
+
+    redraft.json(*JOB)
+    adopter = redraft.host
+    assert redraft.server.pid == orphan.pid
+
+    redraft.json(*JOB, MAX_CRITIC_ITERATIONS="2")
+    assert redraft.host.pid == adopter.pid, "a setting that travels with the job needs no restart"
+
+    redraft.json(*JOB, ENABLE_RAG_CACHE="false")
+    assert redraft.host.pid != adopter.pid
+    assert redraft.server.address == orphan.address
+
+    redraft.kill_host()
+    assert redraft.json("stop") == {"stopped": True}
+    assert not redraft.server.process()
+    assert redraft.json("stop") == {"stopped": False}
+
+
+def test_serve_takes_over_from_the_background_process(redraft):
+    redraft.json(*JOB)
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    serve = redraft.start("serve", "--temporal-port", str(port), "--json")
+    until(lambda: (host := redraft.host) and host.pid == serve.pid and host.address)
+
+    assert redraft.json(*JOB)["status"] == "completed"
+    assert redraft.json("stop", status=1)["error"]["type"] == "refused"
+    serve.send_signal(signal.SIGINT)
+    status, addresses, _ = redraft.finish(serve)
+
+    assert status == 0
+    assert addresses == {"temporal_address": f"127.0.0.1:{port}", "temporal_ui": redraft.server.ui_url}
+    assert not redraft.server.process()
+
+
+@pytest.mark.parametrize(("script", "status"), [("#!/bin/sh\necho broken; exit 3\n", 1), ("no program", 2)])
+def test_a_server_that_cannot_start_is_named(redraft, script, status):
+    program = redraft.folder / "not-temporal"
+    program.write_text(script)
+    program.chmod(0o755)
+
+    error = redraft.json(*JOB, status=status, REDRAFT_TEMPORAL_PROGRAM=str(program))["error"]
+
+    assert str(program) in error["message"]
+
+
+def test_a_stranger_with_the_servers_old_process_id_is_not_taken_for_it(redraft):
+    stranger = redraft.start("list")
+
+    assert not Server(pid=stranger.pid, started=1, database=redraft.home / "temporal.db", ports={}).process()

@@ -1,0 +1,82 @@
+import signal
+
+import pytest
+
+from redraft.settings import load_settings
+from starter.connection import connect_embedded
+from starter.embedded.program import find_program
+from starter.embedded.server import running_server
+from tests.starter.commands import JOB, until
+
+KEY = "sk-never-on-disk"
+WRITER = "MultipleChoiceQuestions"
+
+
+@pytest.fixture
+def model(stand_in):
+    """The settings for a model that writes the draft at once, and then leaves the critics waiting."""
+    stand_in.latency = lambda *_: 600 * any(call.status for call in stand_in.calls_of(WRITER))
+    return {"OPENAI_BASE_URL": stand_in.url, "OPENAI_API_KEY": KEY, "REDRAFT_MODEL": "gpt-4o-mini"}
+
+
+def critics_are_waiting(stand_in):
+    return stand_in.calls_of(WRITER) and stand_in.calls[-1].schema != WRITER
+
+
+def test_after_everything_is_killed_show_finishes_the_job_without_writing_again(redraft, stand_in, model):
+    redraft.json(*JOB, "--id", "exam", "--detach", **model)
+    until(lambda: critics_are_waiting(stand_in))
+    redraft.kill_host()
+    redraft.server.process().kill()
+    answered = [call.body for call in stand_in.calls if call.status]
+    stand_in.latency = None
+
+    job = redraft.json("show", "exam", "--wait", **model)
+
+    assert job["status"] == "completed"
+    assert [sum(call.body == body for call in stand_in.calls) for body in answered] == [1] * len(answered)
+    assert not [p for p in redraft.home.rglob("*") if p.is_file() and KEY.encode() in p.read_bytes()]
+
+
+async def test_each_way_of_ending_a_job_leaves_an_honest_record(redraft, stand_in, model):
+    run = redraft.start(*JOB, "--id", "exam", "--json", **model)
+    until(lambda: critics_are_waiting(stand_in))
+
+    watcher = redraft.start("show", "exam", "--wait", "--json", **model)
+    watcher.stderr.readline()
+    watcher.send_signal(signal.SIGINT)
+    assert redraft.finish(watcher)[0] == 130
+    assert redraft.json("show", "exam")["status"] == "running"
+
+    run.send_signal(signal.SIGINT)
+    status, job, _ = redraft.finish(run)
+    assert (status, job["status"]) == (130, "cancelled")
+    assert len(job["final_result"]["content"][0]["questions"]) == 2
+
+    assert redraft.json(*JOB, "--id", "second", "--detach", **model)["status"] == "running"
+    assert redraft.json("cancel", "second")["status"] == "cancelled"
+
+    redraft.json(*JOB, "--id", "third", "--detach", **model)
+    client = await connect_embedded(redraft.server.address)
+    await client.get_workflow_handle("third").terminate()
+    assert redraft.json("show", "third", "--wait", status=1)["error"]["type"] == "workflow_ended"
+    assert redraft.json("cancel", "third", status=1)["error"]["type"] == "refused"
+
+
+def test_a_cluster_needs_a_worker_and_an_id_stays_with_its_request(redraft):
+    with running_server(find_program(load_settings()), redraft.folder / "cluster") as server:
+        cluster = {"TEMPORAL_ADDRESS": server.address}
+        error = redraft.json(*JOB, "--id", "exam", status=1, **cluster)["error"]
+        assert "redraft worker" in error["message"]
+
+        worker = redraft.start("worker", "--json", **cluster)
+        until(worker.stdout.readline)
+        first = redraft.json(*JOB, "--id", "exam", **cluster)
+        worker.terminate()
+        assert worker.wait() == 0
+
+    assert first["status"] == "completed"
+    assert redraft.json(*JOB, "--id", "exam", **cluster) == first
+    other = redraft.json(*JOB, "--id", "exam", "--difficulty", "hard", status=1, **cluster)
+    assert other["error"]["type"] == "refused"
+    assert not redraft.host
