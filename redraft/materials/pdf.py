@@ -15,6 +15,7 @@ _DEFAULT_TITLE = re.compile(
     r"(?i)powerpoint|microsoft word|untitled|^(?:slide|presentation|document) ?\d*$|\.\w{3,4}$"
 )
 _WORD = re.compile(rf"[^\W\d_]{{3}}|[{CJK}]")
+_FORMULA = LOST * 3
 _OPERATOR = re.compile(r"[=+(\[\u2190-\u22ff]")
 _PROSE = re.compile(rf"(?<!\S)[^\W\d_]{{2,}}[.,:]?(?!\S)|[{CJK}]")
 # An unreadable mark after a full stop, or before a note's first word, is a footnote's number.
@@ -47,7 +48,7 @@ def read_pdf(name: str, data: bytes) -> Document:
             text = joiner.join(_marked(paragraph))
             if not is_slides and _is_heading(paragraph, text, body):
                 heading = text
-            elif _WORD.search(text) or (is_slides and LOST not in text) or re.search(r"\d\d|=.*\w\.$", text):
+            elif _says_something(text, is_slides):
                 blocks.append(Block(_NOTE_MARK.sub("", without_bullet(text)), number, heading))
     warnings = [f"No text was found on {name_pages(empty)}; pictures are not read."] if empty else []
     printed_title = _printed_title(next((lines for lines in pages if lines), []), body, is_slides, joiner)
@@ -60,8 +61,18 @@ def _marked(paragraph: list[Line]) -> list[str]:
     words = sum(len(_PROSE.findall(line.text)) for line in paragraph)
     is_formula = words < 3 and any(_OPERATOR.search(line.text) for line in paragraph)
     most_steps = 0 if is_formula else 2
-    broken = paragraph[0].text.startswith("= ")
-    return [f"{LOST}{line.text}" if broken or line.steps > most_steps else line.text for line in paragraph]
+    broken = without_bullet(paragraph[0].text).startswith("=")
+    return [
+        _FORMULA + "." * line.text.endswith(".") if broken or line.steps > most_steps else line.text
+        for line in paragraph
+    ]
+
+
+def _says_something(text: str, is_slides: bool) -> bool:
+    """False for the stray letters of a figure. A lost formula passes, so that its page is reported."""
+    if _WORD.search(text) or _FORMULA in text:
+        return True
+    return LOST not in text and (is_slides or bool(re.search(r"\d\d|\w ?= ?\w", text)))
 
 
 def _printed_title(lines: list[Line], body: float, is_slides: bool, joiner: Joiner) -> str:
