@@ -1,0 +1,1 @@
+"""The retryable steps of the workflows. Each is safe to run twice."""

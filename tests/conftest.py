@@ -5,7 +5,16 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from temporalio.client import Client
+from temporalio.contrib.pydantic import pydantic_data_converter
+
+from redraft.settings import load_settings
 from redraft.store.database import open_database
+from starter.embedded.program import find_program
+from starter.embedded.server import running_server
+from tests.classroom import Classroom
+from tests.stand_in.server import StandIn
+from tests.stand_in.writers import script_model
 
 SHARED = Path(__file__).parents[2] / "shared"
 SETTING = re.compile(r"REDRAFT_(?!TEMPORAL_PROGRAM)|OPENAI_|TEMPORAL_|ENABLE_|MAX_CRITIC_|CRITIC_MODE")
@@ -38,3 +47,40 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the real course files are not beside this checkout")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def lesson():
+    """A Markdown lesson of eight short sections on unrelated subjects."""
+    return Path(__file__).parent / "lesson.md"
+
+
+@pytest.fixture
+def stand_in():
+    """A model that writes sound content and passes it, until a test scripts it otherwise."""
+    with StandIn() as model:
+        script_model(model)
+        yield model
+
+
+@pytest.fixture(scope="session")
+def temporal_program():
+    return find_program(load_settings())
+
+
+@pytest.fixture(scope="session")
+def temporal_server(temporal_program, tmp_path_factory):
+    with running_server(temporal_program, tmp_path_factory.mktemp("temporal")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+async def client(temporal_server):
+    return await Client.connect(temporal_server.address, data_converter=pydantic_data_converter)
+
+
+@pytest.fixture
+async def classroom(client, database, stand_in, lesson, home):
+    """Runs jobs on a real worker with the stand-in as its model."""
+    async with Classroom(client, database, stand_in, lesson, home) as opened:
+        yield opened

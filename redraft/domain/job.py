@@ -57,10 +57,33 @@ class Terms(BaseModel):
     timeout_seconds: float
     rag_cache: bool
     partial_refinement: bool
+    batch_size: int
 
     @property
     def engine(self) -> Engine:
         return Engine.MODEL if self.providers else Engine.EXTRACTIVE
+
+
+class Progress(BaseModel):
+    step: str
+    iteration: int = 0
+
+
+class Ending(BaseModel):
+    """How the critic loop ended."""
+
+    status: Status
+    stop_reason: StopReason | None = None
+    error: Failure | None = None
+    warnings: list[str] = []
+
+
+class JobStatus(BaseModel):
+    """The answer to the `status` query."""
+
+    status: Status
+    review_state: str | None = None
+    version: int | None = None
 
 
 class Account(BaseModel, frozen=True):

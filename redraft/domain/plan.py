@@ -34,7 +34,7 @@ class Part(BaseModel):
 
 
 class Plan(BaseModel):
-    """`parts` is for exams. Without `topics`, the content is spread over the whole material."""
+    """`parts` is for exams, `points` for summaries. Without `topics`, all of the material is covered."""
 
     skill: Skill
     title: str
@@ -42,12 +42,19 @@ class Plan(BaseModel):
     difficulty: Difficulty | None = None
     topics: list[str] = []
     parts: list[Part] = []
+    points: int | None = None
+
+    @property
+    def question_count(self) -> int:
+        return sum(part.count for part in self.parts)
 
 
 class Slot(BaseModel):
     """The place of one item, which takes the slot's id.
 
     A question's slot has a `type`, and a `key` (a letter, `True` or `False`) where code chooses it.
+    Slots that share a passage each have a sentence as `focus`, since they may be written side by side.
+    A summary's slot has a number of `points` where the request sets a length.
     """
 
     id: str
@@ -55,6 +62,8 @@ class Slot(BaseModel):
     type: QuestionType | None = None
     key: str | None = None
     topic: str = ""
+    focus: str = ""
+    points: int | None = None
 
 
 class Brief(BaseModel):

@@ -84,6 +84,10 @@ class Verdict(BaseModel):
         return not self.needs_repair and not self.having(Outcome.UNRATED)
 
     @property
+    def mean_rating(self) -> float | None:
+        return mean_rating(self.evaluations)
+
+    @property
     def failed_criteria(self) -> list[str]:
         names = [finding.rule for finding in self.rule_failures]
         return list(dict.fromkeys(names + [failed.criteria for failed in self.having(Outcome.FAILED)]))

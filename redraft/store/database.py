@@ -54,6 +54,7 @@ async def open_database(home: Path) -> AsyncIterator[Database]:
     engine = create_async_engine(
         sa.URL.create("sqlite+aiosqlite", database=str(path)),
         connect_args={"timeout": 30},
+        hide_parameters=True,
         json_serializer=partial(json.dumps, ensure_ascii=False),
     )
     sa.event.listen(engine.sync_engine, "connect", _tune_sqlite)

@@ -1,0 +1,54 @@
+"""What every activity does alike: it logs under its job, heartbeats, and says whether to retry."""
+
+import asyncio
+from datetime import timedelta
+from typing import Any
+
+import structlog
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
+
+from redraft.domain.errors import ModelBusy, RedraftError
+
+HEARTBEAT_SECONDS = 1
+MODEL_ATTEMPTS = 5
+
+log = structlog.get_logger()
+
+
+class Conduct(Interceptor):
+    def intercept_activity(self, next: ActivityInboundInterceptor) -> ActivityInboundInterceptor:
+        return _Conducted(next)
+
+
+class _Conducted(ActivityInboundInterceptor):
+    async def execute_activity(self, input: ExecuteActivityInput) -> Any:
+        info = activity.info()
+        job_id = getattr(input.args[0], "job_id", info.workflow_id) if input.args else info.workflow_id
+        pulse = asyncio.create_task(_pulse()) if info.heartbeat_timeout else None
+        with structlog.contextvars.bound_contextvars(job_id=job_id, step=info.activity_type):
+            try:
+                result = await super().execute_activity(input)
+            except RedraftError as error:
+                log.warning("step_failed", attempt=info.attempt, kind=error.kind, cause=str(error))
+                raise _failure(error, info.attempt) from None
+            finally:
+                if pulse:
+                    pulse.cancel()
+            log.info("step_done")
+            return result
+
+
+async def _pulse() -> None:
+    """Cancellation reaches only an activity that heartbeats, and a dead worker shows by its silence."""
+    while True:
+        await asyncio.sleep(HEARTBEAT_SECONDS)
+        activity.heartbeat()
+
+
+def _failure(error: RedraftError, attempt: int) -> ApplicationError:
+    if isinstance(error, ModelBusy) and attempt < MODEL_ATTEMPTS:
+        wait = timedelta(seconds=error.retry_after) if error.retry_after else None
+        return ApplicationError(str(error), type=error.kind, next_retry_delay=wait)
+    return ApplicationError(str(error), type=error.kind, non_retryable=True)

@@ -1,0 +1,54 @@
+"""Writes one batch of items, new or repaired."""
+
+from pydantic import BaseModel
+from temporalio import activity
+
+from activities.workshop import Steps
+from redraft.domain.draft import Item
+from redraft.domain.job import Progress
+from redraft.domain.loop import Round
+from redraft.domain.plan import Assignment, Brief
+from redraft.domain.request import Role
+from redraft.skills.desk import Desk
+from redraft.skills.writing import write
+from redraft.store.drafts import load_draft
+from redraft.store.jobs import load_job, note_progress
+from redraft.store.tasks import Task, load_output, recorded
+
+
+class Writing(Round):
+    item_ids: list[str]
+
+
+class Written(BaseModel):
+    items: list[Item]
+
+
+class Generation(Steps):
+    @activity.defn
+    async def write(self, writing: Writing) -> str:
+        """Returns the id of the task, whose output is the items."""
+        job = await load_job(self.database, writing.job_id)
+        brief = await load_output(self.database, writing.brief_id, Brief)
+        base = await load_draft(self.database, writing.base_id) if writing.base_id else None
+        step = Progress(step="repairing" if base else "writing", iteration=writing.iteration)
+        await note_progress(self.database, job.id, step)
+
+        earlier = base.draft.by_id if base else {}
+        assignments = [
+            Assignment(
+                slot=brief.slot(item_id),
+                earlier=earlier.get(item_id),
+                problems=base.verdicts[item_id].problems if base and item_id in earlier else [],
+            )
+            for item_id in writing.item_ids
+        ]
+        others = [item for item in earlier.values() if item.id not in writing.item_ids]
+        first = writing.item_ids[0]
+        parent = base.writers.get(first, writing.brief_id) if base else writing.brief_id
+        task = Task(writing.record_id(f"write/{first}"), job.id, "writer", writing.iteration, parent)
+        async with recorded(self.database, task):
+            model = self.workshop.model(job, Role.WRITER, writing.budget_id, task.id)
+            desk = Desk(brief, others, await self.workshop.material(job))
+            task.output = Written(items=await write(model, desk, assignments))
+        return task.id

@@ -1,0 +1,41 @@
+"""What a worker's activities share."""
+
+from dataclasses import dataclass
+
+from redraft.domain.job import Account
+from redraft.domain.material import Passage
+from redraft.domain.request import Role
+from redraft.llm.gateway import Gateway, Model
+from redraft.materials.scope import load_scope
+from redraft.settings import Settings
+from redraft.store.database import Database
+from redraft.store.jobs import JobRecord
+from redraft.terms import selections_of
+
+
+@dataclass(frozen=True)
+class Workshop:
+    settings: Settings
+    database: Database
+    gateway: Gateway
+
+    def model(self, job: JobRecord, role: Role, budget_id: str, task_id: str) -> Model | None:
+        """The role's model, or None in a job that has no model."""
+        if not job.terms.providers:
+            return None
+        account = Account(job_id=job.id, budget_id=budget_id, task_id=task_id)
+        return self.gateway.model(job.terms.providers[role], account)
+
+    async def material(self, job: JobRecord) -> list[Passage]:
+        return await load_scope(self.database, selections_of(job.request))
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A group of activities."""
+
+    workshop: Workshop
+
+    @property
+    def database(self) -> Database:
+        return self.workshop.database

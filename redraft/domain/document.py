@@ -1,0 +1,78 @@
+"""The job document: the one shape in which commands and services return a job."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from redraft.domain.content import Content
+from redraft.domain.critic_summary import CriticSummary, Visualization
+from redraft.domain.draft import DisplayType
+from redraft.domain.job import Engine, Failure, Progress, Status, StopReason, Usage
+from redraft.domain.plan import Part, Refinement
+from redraft.domain.request import Difficulty, JobRequest
+
+
+class Result(BaseModel):
+    title: str
+    display_type: DisplayType
+    language: str
+    iteration: int
+    version: int
+    content: Content
+
+
+class PlanView(BaseModel):
+    skill: str
+    title: str
+    difficulty: Difficulty | None
+    topics: list[str]
+    parts: list[Part]
+
+
+class Review(BaseModel):
+    state: str | None
+    version: int | None
+    history: list[object] = []
+
+
+class Step(BaseModel):
+    """A row of `agent_tasks`."""
+
+    id: str
+    agent_name: str
+    iteration_number: int
+    parent_task_id: str | None
+    model: str | None
+    prompt_tokens: int
+    completion_tokens: int
+    cost_usd: float | None
+    duration_ms: int
+    error: str | None
+
+
+class DebugInfo(BaseModel):
+    generation_history: list[Step]
+    rag_cache_used: bool
+    total_tokens: int
+    total_cost_usd: float | None
+    skill_used: str | None
+    refinement_strategy: Refinement | None
+
+
+class JobDocument(BaseModel):
+    job_id: str
+    status: Status
+    stop_reason: StopReason | None
+    engine: Engine
+    error: Failure | None
+    warnings: list[str]
+    created_at: datetime
+    request: JobRequest
+    progress: Progress | None
+    plan: PlanView | None
+    final_result: Result | None
+    critic_summary: CriticSummary
+    visualization_data: Visualization
+    review: Review
+    usage: Usage
+    debug_info: DebugInfo | None = Field(None, exclude_if=lambda info: info is None)

@@ -1,0 +1,49 @@
+"""What is recorded with a job so that its results can be compared and reproduced."""
+
+import hashlib
+
+from redraft.critics import claims, quality
+from redraft.domain.job import Terms
+from redraft.domain.request import Critic
+from redraft.settings import Settings
+from redraft.skills import desk, exam, planner, prose, summary
+from redraft.skills.registry import registry
+from redraft.store.jobs import ExperimentConfig
+
+WORKFLOW_TYPES = {
+    (): "1_no_critic",
+    (Critic.FACT,): "2_fact_only",
+    (Critic.QUALITY,): "3_qual_only",
+    (Critic.FACT, Critic.QUALITY): "4_all_critics",
+}
+
+
+def experiment_config(terms: Terms, settings: Settings) -> ExperimentConfig:
+    known = settings.all_providers
+    providers = {role.value: known[name] for role, name in terms.providers.items() if name in known}
+    return ExperimentConfig(
+        workflow_type=WORKFLOW_TYPES[tuple(terms.standards.critics)],
+        mode=terms.standards.mode,
+        models={role: provider.model for role, provider in providers.items()},
+        temperature={role: provider.temperature for role, provider in providers.items()},
+        prompt_hashes=_prompt_hashes(settings) if providers else {},
+    )
+
+
+def _prompt_hashes(settings: Settings) -> dict[str, str]:
+    writer = [
+        desk.GROUND_RULES,
+        exam.CRAFT,
+        *exam.INSTRUCTIONS.values(),
+        summary.INSTRUCTIONS,
+        prose.INSTRUCTIONS,
+    ]
+    prompts = {
+        "planner": [planner.ROUTER],
+        "writer": writer + [skill.prompt for skill in registry(settings.skills).values()],
+        "fact_critic": [claims.SYSTEM],
+        "quality_critic": [quality.QUICK, quality.THOROUGH],
+    }
+    return {
+        name: hashlib.sha256("\n".join(texts).encode()).hexdigest()[:12] for name, texts in prompts.items()
+    }

@@ -1,0 +1,1 @@
+"""What Redraft can write: the registry, the planner and the writers."""

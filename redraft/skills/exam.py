@@ -1,0 +1,177 @@
+"""Has a model write questions of one type. Code places the key and finds the quote."""
+
+import re
+from collections.abc import Sequence
+from typing import Self
+
+from pydantic import BaseModel, model_validator
+
+from redraft.domain.draft import Item, Question, QuestionType
+from redraft.domain.options import LETTERS, key_letter, place
+from redraft.domain.plan import Assignment
+from redraft.llm.gateway import Model
+from redraft.llm.prompt import Prompt, quoted
+from redraft.skills.desk import GROUND_RULES, Desk, repair_notes
+
+TOKENS_A_QUESTION = 450
+
+CRAFT = """\
+Each question tests one central idea of its passage, and no two test the same one. Students see neither \
+the passages nor the evidence, so a question stands alone: it never mentions "the passage", "the text", a \
+figure or a slide, and it does not give away its own answer or another's.
+`explanation` is one sentence on why the answer is right."""
+
+INSTRUCTIONS = {
+    QuestionType.MULTIPLE_CHOICE: """\
+Write multiple-choice questions. `right_answer` is the one right option and `wrong_answers` are three \
+others: each plausible, clearly wrong by the passage, and of the same kind and length as the right one. \
+Options are shuffled later, so give their text alone and never name a letter.""",
+    QuestionType.TRUE_FALSE: """\
+Write true/false statements, each true or false as its task says, and give that as `is_true`. A statement \
+makes one claim in your own words. A false one is plausible, and the evidence contradicts it: being absent \
+from the passage is not enough.""",
+    QuestionType.SHORT_ANSWER: """\
+Write short-answer questions. `sample_answer` is a full-mark answer in one or two sentences.""",
+}
+
+_LABEL = re.compile(r"[(（]?[A-Da-dＡ-Ｄａ-ｄ][).:）．：、]\s*(?=\S)")
+
+
+class MultipleChoice(BaseModel):
+    id: str
+    evidence: str
+    question: str
+    right_answer: str
+    wrong_answers: list[str]
+    explanation: str
+
+    @model_validator(mode="after")
+    def _options_as_plain_text(self) -> Self:
+        """Out of habit, models letter the options, list the right one among the wrong, or key it by letter."""
+        wrong, right = self.wrong_answers, self.right_answer.strip()
+        if wrong and all(_LABEL.match(option) for option in wrong):
+            wrong = [_LABEL.sub("", option, count=1) for option in wrong]
+            right = _LABEL.sub("", right, count=1) if _LABEL.match(right) else right
+        if len(wrong) == len(LETTERS) and (
+            letter := key_letter(right, dict(zip(LETTERS, wrong, strict=True)))
+        ):
+            right = wrong.pop(LETTERS.index(letter))
+        self.wrong_answers, self.right_answer = wrong, right
+        return self
+
+
+class TrueFalse(BaseModel):
+    id: str
+    evidence: str
+    statement: str
+    is_true: bool
+    explanation: str
+
+
+class ShortAnswer(BaseModel):
+    id: str
+    evidence: str
+    question: str
+    sample_answer: str
+    explanation: str
+
+
+class MultipleChoiceQuestions(BaseModel):
+    questions: list[MultipleChoice]
+
+
+class TrueFalseQuestions(BaseModel):
+    questions: list[TrueFalse]
+
+
+class ShortAnswerQuestions(BaseModel):
+    questions: list[ShortAnswer]
+
+
+Written = MultipleChoice | TrueFalse | ShortAnswer
+_SHAPES: dict[QuestionType, type[MultipleChoiceQuestions | TrueFalseQuestions | ShortAnswerQuestions]] = {
+    QuestionType.MULTIPLE_CHOICE: MultipleChoiceQuestions,
+    QuestionType.TRUE_FALSE: TrueFalseQuestions,
+    QuestionType.SHORT_ANSWER: ShortAnswerQuestions,
+}
+
+
+async def write_questions(model: Model, desk: Desk, assignments: Sequence[Assignment]) -> list[Item]:
+    kind = assignments[0].slot.type
+    assert kind is not None
+    reply = await model.ask(
+        question_prompt(desk, kind, assignments),
+        _SHAPES[kind],
+        max_tokens=TOKENS_A_QUESTION * len(assignments),
+    )
+    written: Sequence[Written] = reply.questions
+    asked = {assignment.slot.id for assignment in assignments}
+    by_id = {each.id.strip().lower(): each for each in reversed(written)}
+    # A small model may make up its own ids: such questions fill the open slots in order.
+    strays = iter(each for each in written if each.id.strip().lower() not in asked)
+    matched = [
+        (assignment, by_id.get(assignment.slot.id) or next(strays, None)) for assignment in assignments
+    ]
+    questions = [_question(desk, assignment, each) for assignment, each in matched if each]
+    return [question for question in questions if question.text]
+
+
+def question_prompt(desk: Desk, kind: QuestionType, assignments: Sequence[Assignment]) -> Prompt:
+    system = "\n".join([desk.brief.plan.skill.prompt, GROUND_RULES, CRAFT, INSTRUCTIONS[kind]])
+    labels = desk.passages(assignments)
+    parts = [desk.opening(assignments)]
+    # Only questions on the same passages are shown, so a repair costs the same in a long exam as in a short one.
+    near = [
+        item.text
+        for item in desk.others
+        if isinstance(item, Question) and not labels.keys().isdisjoint(desk.brief.slot(item.id).passage_ids)
+    ]
+    if near:
+        parts.append("The exam already has these; ask something else:\n" + quoted("asked", "\n".join(near)))
+    parts.append("Your part is one question for each task below, under the task's id. Reply in JSON.")
+    parts += [_task(assignment, labels) for assignment in assignments]
+    return Prompt(system, "\n\n".join(parts))
+
+
+def _task(assignment: Assignment, labels: dict[str, str]) -> str:
+    slot = assignment.slot
+    what = f"a {slot.key.lower()} statement " if slot.type is QuestionType.TRUE_FALSE and slot.key else ""
+    lines = [f"Task {slot.id}: {what}from {', '.join(labels[each] for each in slot.passage_ids)}."]
+    if slot.topic:
+        lines.append(quoted("topic", slot.topic))
+    if isinstance(assignment.earlier, Question):
+        lines += repair_notes(assignment, _as_written(assignment.earlier))
+    elif slot.focus:
+        lines.append("Start from this sentence:\n" + quoted("sentence", slot.focus))
+    return "\n".join(lines)
+
+
+def _as_written(question: Question) -> str:
+    return f"Evidence: {question.source.evidence}\n{question.wording}"
+
+
+def _question(desk: Desk, assignment: Assignment, written: Written) -> Question:
+    slot = assignment.slot
+    options = None
+    match written:
+        case MultipleChoice():
+            kind, text = QuestionType.MULTIPLE_CHOICE, written.question
+            wrong = [desk.taken(option) for option in written.wrong_answers]
+            options, answer = place(desk.taken(written.right_answer), wrong, slot.key or LETTERS[0])
+        case TrueFalse():
+            kind, text, answer = QuestionType.TRUE_FALSE, written.statement, str(written.is_true)
+        case ShortAnswer():
+            kind, text, answer = (
+                QuestionType.SHORT_ANSWER,
+                written.question,
+                desk.taken(written.sample_answer),
+            )
+    return Question(
+        id=slot.id,
+        type=kind,
+        text=desk.taken(text),
+        options=options,
+        answer=answer,
+        explanation=desk.taken(written.explanation),
+        source=desk.source(slot.id, written.evidence),
+    )

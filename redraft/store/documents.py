@@ -1,0 +1,75 @@
+"""Puts a job's document together from its records."""
+
+from redraft.domain.checked import CheckedDraft
+from redraft.domain.content import content_of
+from redraft.domain.critic_summary import CriticSummary, Visualization, summarise, visualise
+from redraft.domain.document import DebugInfo, JobDocument, PlanView, Result, Review
+from redraft.domain.job import Usage
+from redraft.domain.plan import Plan, Refinement
+from redraft.store.database import Database
+from redraft.store.drafts import load_draft
+from redraft.store.jobs import JobRecord, load_job
+from redraft.store.ledger import job_usage
+from redraft.store.tasks import steps_of
+
+
+async def job_document(database: Database, job_id: str) -> JobDocument:
+    job = await load_job(database, job_id)
+    checked = await load_draft(database, job.draft_id) if job.draft_id else None
+    usage = await job_usage(database, job_id)
+    return JobDocument(
+        job_id=job.id,
+        status=job.status,
+        stop_reason=job.stop_reason,
+        engine=job.terms.engine,
+        error=job.error,
+        warnings=job.warnings,
+        created_at=job.created_at,
+        request=job.request,
+        progress=job.progress,
+        plan=_plan(job.plan) if job.plan else None,
+        final_result=_result(checked, version=1) if checked else None,
+        critic_summary=summarise(checked)
+        if checked
+        else CriticSummary(enabled_critics=job.terms.standards.critics),
+        visualization_data=visualise(checked) if checked else Visualization(),
+        review=Review(state="not_required", version=1) if checked else Review(state=None, version=None),
+        usage=usage,
+        debug_info=await _debug_info(database, job, usage) if job.request.debug_mode else None,
+    )
+
+
+def _plan(plan: Plan) -> PlanView:
+    return PlanView(
+        skill=plan.skill.name,
+        title=plan.title,
+        difficulty=plan.difficulty,
+        topics=plan.topics,
+        parts=plan.parts,
+    )
+
+
+def _result(checked: CheckedDraft, version: int) -> Result:
+    changed = [each.number for each in checked.iterations if any(repair.kept for repair in each.repairs)]
+    return Result(
+        title=checked.draft.title,
+        display_type=checked.draft.display_type,
+        language=checked.draft.language,
+        iteration=max(changed, default=1),
+        version=version,
+        content=content_of(checked.draft),
+    )
+
+
+async def _debug_info(database: Database, job: JobRecord, usage: Usage) -> DebugInfo:
+    strategy = job.plan.skill.refinement_strategy if job.plan else None
+    if strategy is Refinement.PARTIAL and not job.terms.partial_refinement:
+        strategy = Refinement.FULL
+    return DebugInfo(
+        generation_history=await steps_of(database, job.id),
+        rag_cache_used=job.terms.rag_cache,
+        total_tokens=usage.prompt_tokens + usage.completion_tokens,
+        total_cost_usd=usage.cost_usd,
+        skill_used=job.plan.skill.name if job.plan else None,
+        refinement_strategy=strategy,
+    )

@@ -1,0 +1,93 @@
+"""The `orchestration_jobs` table. While a job is open, only its workflow writes here."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from redraft.domain.errors import NotFound
+from redraft.domain.job import Ending, Failure, Progress, Status, StopReason, Terms
+from redraft.domain.plan import Plan
+from redraft.domain.request import JobRequest, Mode
+from redraft.store.database import Database
+from redraft.store.tables import jobs
+
+
+class ExperimentConfig(BaseModel):
+    """What a researcher needs in order to compare this job with others."""
+
+    workflow_type: str
+    experiment_id: str | None = None
+    repeat: int | None = None
+    seed: int | None = None
+    mode: Mode
+    models: dict[str, str]
+    temperature: dict[str, float | None]
+    prompt_hashes: dict[str, str]
+
+
+class JobRecord(BaseModel):
+    id: str
+    run_id: str
+    request: JobRequest
+    terms: Terms
+    experiment_config: ExperimentConfig
+    status: Status = Status.RUNNING
+    stop_reason: StopReason | None = None
+    error: Failure | None = None
+    warnings: list[str] = []
+    plan: Plan | None = None
+    progress: Progress | None = None
+    draft_id: str | None = None
+    created_at: datetime
+
+
+async def create_job(database: Database, job: JobRecord) -> JobRecord:
+    """Stores the job unless its id is taken, and returns the record that holds the id."""
+    values = job.model_dump(mode="json") | {"created_at": job.created_at, "user_id": job.request.user_id}
+    await database.write(database.insert_new(jobs, **values))
+    return await load_job(database, job.id)
+
+
+async def find_job(database: Database, job_id: str) -> JobRecord | None:
+    rows = await database.rows(sa.select(jobs).where(jobs.c.id == job_id))
+    return JobRecord.model_validate(dict(rows[0])) if rows else None
+
+
+async def load_job(database: Database, job_id: str) -> JobRecord:
+    if job := await find_job(database, job_id):
+        return job
+    raise NotFound(f"There is no job {job_id!r}. `redraft list` shows the jobs.")
+
+
+async def list_jobs(database: Database, limit: int) -> list[JobRecord]:
+    """The newest first."""
+    query = sa.select(jobs).order_by(jobs.c.created_at.desc(), jobs.c.id).limit(limit)
+    return [JobRecord.model_validate(dict(row)) for row in await database.rows(query)]
+
+
+async def any_running(database: Database) -> bool:
+    return bool(await database.rows(sa.select(jobs.c.id).where(jobs.c.status == Status.RUNNING).limit(1)))
+
+
+def while_running(job_id: str) -> sa.Update:
+    """An update that a step which was given up on cannot apply after the job has ended."""
+    return sa.update(jobs).where(jobs.c.id == job_id, jobs.c.status == Status.RUNNING)
+
+
+async def note_progress(database: Database, job_id: str, progress: Progress) -> None:
+    await database.write(while_running(job_id).values(progress=progress.model_dump()))
+
+
+async def save_plan(database: Database, job: JobRecord, plan: Plan, warnings: list[str]) -> None:
+    values = {"plan": plan.model_dump(mode="json"), "warnings": _merged(job.warnings, warnings)}
+    await database.write(while_running(job.id).values(values))
+
+
+async def end_job(database: Database, job: JobRecord, ending: Ending) -> None:
+    values = ending.model_dump(mode="json") | {"warnings": _merged(job.warnings, ending.warnings)}
+    await database.write(while_running(job.id).values(values | {"progress": None}))
+
+
+def _merged(earlier: list[str], later: list[str]) -> list[str]:
+    return list(dict.fromkeys(earlier + later))

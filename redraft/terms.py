@@ -1,0 +1,84 @@
+"""Settles a job's terms from its request and the settings."""
+
+from redraft.domain.draft import DisplayType
+from redraft.domain.errors import BadInput
+from redraft.domain.job import Standards, Terms
+from redraft.domain.request import Critic, JobRequest, Role, Selection
+from redraft.llm.provider import Provider
+from redraft.settings import Settings
+from redraft.skills.counts import question_counts
+from redraft.skills.registry import named, registry
+from redraft.skills.wishes import read_wishes
+
+_FROM_SETTINGS = {
+    "critic_mode": "critic_mode",
+    "max_iterations": "max_critic_iterations",
+    "max_cost_usd": "max_cost_usd",
+    "timeout_seconds": "timeout_seconds",
+}
+
+
+def with_defaults(request: JobRequest, settings: Settings) -> JobRequest:
+    """The request with what a command's own settings say. What they leave open is the worker's to fill."""
+    _check(request, settings)
+    stated = settings.model_fields_set
+    own = {field: getattr(settings, name) for field, name in _FROM_SETTINGS.items() if name in stated}
+    if stated & {"enable_fact_critic", "enable_quality_critic"}:
+        own["enabled_critics"] = _critics(settings)
+    own["providers"] = settings.role_providers or None
+    return request.model_copy(
+        update={name: value for name, value in own.items() if getattr(request, name) is None}
+    )
+
+
+def same_request(one: JobRequest, other: JobRequest) -> bool:
+    unimportant = {"providers", "debug_mode"}
+    return one.model_dump(exclude=unimportant) == other.model_dump(exclude=unimportant)
+
+
+def terms_for(request: JobRequest, settings: Settings) -> Terms:
+    providers = settings.role_providers | (request.providers or {})
+    writer = settings.all_providers.get(providers.get(Role.WRITER, ""), Provider())
+    critics = _critics(settings) if request.enabled_critics is None else request.enabled_critics
+    return Terms(
+        providers=providers,
+        standards=Standards(
+            critics=[critic for critic in Critic if critic in critics],
+            mode=request.critic_mode or settings.critic_mode,
+            pass_mark=settings.pass_mark,
+            context_precision=settings.enable_context_precision,
+        ),
+        max_iterations=request.max_iterations or settings.max_critic_iterations,
+        max_cost_usd=request.max_cost_usd or settings.max_cost_usd,
+        max_tokens=settings.max_tokens,
+        timeout_seconds=request.timeout_seconds or settings.timeout_seconds,
+        rag_cache=settings.enable_rag_cache,
+        partial_refinement=settings.enable_partial_refinement,
+        batch_size=writer.batch_size,
+    )
+
+
+def selections_of(request: JobRequest) -> list[Selection]:
+    """The materials of a request, narrowed to the pages that its own words name."""
+    selections = request.selections
+    pages = read_wishes(request.prompt).pages
+    if not pages or any(selection.ranges for selection in selections):
+        return selections
+    if len(selections) > 1:
+        raise BadInput("The request names pages, and there are several materials. Write FILE:3-10 for each.")
+    return [Selection(name=selections[0].name, ranges=pages)]
+
+
+def _check(request: JobRequest, settings: Settings) -> None:
+    # With a cluster, the skills that count are the worker's.
+    if request.skill and not settings.temporal_address:
+        named(registry(settings.skills), request.skill)
+    wishes = read_wishes(request.prompt)
+    if wishes.display_type is DisplayType.EXAM:
+        question_counts(request, wishes)
+    selections_of(request)
+
+
+def _critics(settings: Settings) -> list[Critic]:
+    enabled = {Critic.FACT: settings.enable_fact_critic, Critic.QUALITY: settings.enable_quality_critic}
+    return [critic for critic, on in enabled.items() if on]

@@ -1,0 +1,70 @@
+"""Runs jobs through a real Temporal server and worker, on a task queue of the test's own."""
+
+import asyncio
+from contextlib import AsyncExitStack, suppress
+from uuid import uuid4
+
+from temporalio.client import WorkflowFailureError
+
+from redraft.materials.ingest import ingest_file
+from redraft.settings import Settings
+from redraft.store.documents import job_document
+from worker import running_worker
+
+PRICE = {"input": 1, "output": 4}
+
+
+async def until(condition):
+    """Waits for a condition, which may be async. The test's own time-out ends a wait that never does."""
+    while not (await outcome if asyncio.iscoroutine(outcome := condition()) else outcome):
+        await asyncio.sleep(0.02)
+
+
+def questions(job):
+    return [question for group in job.final_result.content for question in group.questions]
+
+
+class Classroom(AsyncExitStack):
+    """Change `settings` or `provider` before the first job: the worker starts with it."""
+
+    def __init__(self, client, database, stand_in, lesson, home):
+        super().__init__()
+        self.client, self.database, self.lesson = client, database, lesson
+        self.provider = {"base_url": stand_in.url, "model": "stand-in", "price": PRICE, "api_key": "sk-planted-key"}
+        self.settings = {"home": home, "providers": {"default": self.provider}}
+        self.queue = uuid4().hex
+        self._worker = None
+
+    def without_model(self):
+        del self.settings["providers"]
+
+    async def start_worker(self):
+        if not self._worker:
+            self._worker = await self.enter_async_context(AsyncExitStack())
+            worker = running_worker(self.client, Settings(**self.settings), self.database, self.queue)
+            await self._worker.enter_async_context(worker)
+
+    async def stop_worker(self):
+        await self._worker.aclose()
+        self._worker = None
+
+    async def start_raw(self, *arguments, workflow="RedraftJob", id=None):
+        await self.start_worker()
+        return await self.client.start_workflow(
+            workflow, args=arguments, id=id or uuid4().hex, task_queue=self.queue
+        )
+
+    async def start(self, prompt="5 multiple choice", material=None, id=None, **options):
+        info = await ingest_file(self.database, material or self.lesson)
+        return await self.start_raw({"unique_content_id": info.material_id, "prompt": prompt, **options}, id=id)
+
+    async def finished(self, handle):
+        with suppress(WorkflowFailureError):
+            await handle.result()
+        return await self.document(handle)
+
+    async def document(self, handle):
+        return await job_document(self.database, handle.id)
+
+    async def run(self, prompt="5 multiple choice", **options):
+        return await self.finished(await self.start(prompt, **options))

@@ -1,0 +1,121 @@
+"""A scripted writer: it answers from the passages in the prompt as it was sent."""
+
+import re
+from dataclasses import dataclass
+
+from redraft.text import sentences
+from tests.stand_in.critics import script_critics
+
+QUESTION_SCHEMAS = ("MultipleChoiceQuestions", "TrueFalseQuestions", "ShortAnswerQuestions")
+DENIAL = "Nobody could say that"
+
+_PASSAGE = re.compile(r'<passage id="(P\d+)"[^>]*>\n(.*?)\n</passage>', re.DOTALL)
+_TASK = re.compile(r"^Task (\w+): (a false)?.*?from (P\d+)(.*?)(?=^Task |\Z)", re.DOTALL | re.MULTILINE)
+
+
+@dataclass
+class Task:
+    """One question that a prompt asks for. `notes` is the rest of its text: a repair's problems, say."""
+
+    id: str
+    false: bool
+    sentence: str
+    notes: str
+
+    @property
+    def repair(self):
+        return "<earlier>" in self.notes
+
+
+def passages_in(call):
+    return dict(_PASSAGE.findall(call.user))
+
+
+def tasks_in(call):
+    passages = passages_in(call)
+    return [
+        Task(item_id, bool(false), _sentence(passages[label], notes), notes)
+        for item_id, false, label, notes in _TASK.findall(call.user)
+    ]
+
+
+def asked(stand_in):
+    """Every question that the writer was asked for, in order."""
+    return [task for call in stand_in.calls if call.schema in QUESTION_SCHEMAS for task in tasks_in(call)]
+
+
+def script_writer(stand_in, change=lambda task, question: question):
+    """`change` returns the question to send in place of a sound one, or None to leave it out."""
+
+    def questions(write):
+        def handler(call):
+            written = (change(task, write(task)) for task in tasks_in(call))
+            return {"questions": [question for question in written if question]}
+
+        return handler
+
+    for schema, write in zip(QUESTION_SCHEMAS, (multiple_choice, true_false, short_answer), strict=True):
+        stand_in.on(schema, questions(write))
+    stand_in.on("SummarySection", section)
+    stand_in.on("CitedText", cited_text)
+    stand_in.on("Route", lambda call: route("general_chat"))
+
+
+def script_model(stand_in, **critics):
+    """A writer of sound content, and critics that pass it unless `critics` says otherwise."""
+    script_writer(stand_in)
+    script_critics(stand_in, false=lambda text: DENIAL in text, **critics)
+
+
+def route(skill, **fields):
+    nothing = {"topics": [], "multiple_choice": 0, "true_false": 0, "short_answer": 0, "difficulty": "unstated"}
+    return {"skill": skill, **nothing, "language": "en", "title": "A planned title", **fields}
+
+
+def multiple_choice(task):
+    word, gapped = _gap(task.sentence)
+    return _common(task) | {
+        "question": f"{'Choose the word that' if task.repair else 'Which word'} fills the gap? {gapped}",
+        "right_answer": word,
+        "wrong_answers": [(stem * 9)[: len(word)] for stem in ("lorem", "ipsum", "dolor")],
+    }
+
+
+def true_false(task):
+    opening = DENIAL if task.false else "We know that" if task.repair else "It holds that"
+    return _common(task) | {"statement": f"{opening} {task.sentence}", "is_true": not task.false}
+
+
+def short_answer(task):
+    word, gapped = _gap(task.sentence)
+    verb = "Give" if task.repair else "Name"
+    return _common(task) | {"question": f"{verb} the missing word: {gapped}", "sample_answer": word}
+
+
+def section(call):
+    chosen = [_sentence(text, "") for text in passages_in(call).values()][:4]
+    opening = "Put better:" if "<earlier>" in call.user else "In short:"
+    points = [{"evidence": sentence, "text": f"{opening} {sentence}"} for sentence in chosen]
+    return {"title": " ".join(chosen[0].split()[:4]), "points": points}
+
+
+def cited_text(call):
+    points = section(call)["points"]
+    return {"evidence": [each["evidence"] for each in points], "text": " ".join(each["text"] for each in points)}
+
+
+def _common(task):
+    return {"id": task.id, "evidence": task.sentence, "explanation": "The lesson states this in so many words."}
+
+
+def _sentence(passage, notes):
+    if named := re.search(r"<sentence>\n(.*?)\n</sentence>|^Evidence: ([^\n]*)", notes, re.DOTALL | re.MULTILINE):
+        sentence = named[1] or named[2]
+        if sentence in passage:
+            return sentence
+    return max(sentences(passage), key=len)
+
+
+def _gap(sentence):
+    word = max(re.findall(r"\w+", sentence), key=len)
+    return word, re.sub(re.escape(word), "_____", sentence, flags=re.IGNORECASE)

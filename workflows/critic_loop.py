@@ -1,0 +1,94 @@
+"""Plan, retrieve, write, criticise and repair, until the draft passes or a limit is reached."""
+
+from datetime import datetime
+from functools import partial
+
+from pydantic import BaseModel
+from temporalio import workflow
+
+from activities.critics import Critics, Settling
+from activities.retrieval import Planning, Retrieval, Retrieved, Retrieving
+from redraft.domain.endings import ending_without_draft, status_for, why_stop
+from redraft.domain.job import Ending, Status, StopReason, Terms
+from redraft.domain.loop import Round, Standing
+from workflows.limits import Limits
+from workflows.rounds import write_and_judge
+from workflows.steps import bookkeeping, step
+
+
+class Commission(BaseModel):
+    job_id: str
+    terms: Terms
+    deadline: datetime
+
+
+@workflow.defn
+class CriticLoop:
+    @workflow.init
+    def __init__(self, commission: Commission) -> None:
+        self._job_id, self._terms = commission.job_id, commission.terms
+        self._limits = Limits(commission.deadline)
+        self._story: list[str] = []
+
+    @workflow.run
+    async def run(self, commission: Commission) -> Ending:
+        limits = self._limits
+        reason = await limits.hold(self._loop())
+        if limits.cancelled:
+            return Ending(status=Status.CANCELLED)
+        if reason is None:
+            return ending_without_draft(limits.reached, limits.failures, self._terms)
+        self._tell(f"Ended: {reason}")
+        warnings = [failure.message for failure in limits.failures]
+        return Ending(
+            status=status_for(reason), stop_reason=reason, warnings=list(dict.fromkeys(warnings))[:5]
+        )
+
+    async def _loop(self) -> StopReason | None:
+        """Why the loop stopped, or None if it has no draft."""
+        limits = self._limits
+        plan = await limits.one(
+            partial(
+                step, Retrieval.plan, Planning(job_id=self._job_id), "Route and plan", limits.seconds_left
+            )
+        )
+        if not plan or not (retrieved := await self._retrieve(1)):
+            return None
+        self._tell(f"Plan: {plan}, from {retrieved.passages} passages")
+        best: Standing | None = None
+        for iteration in range(1, self._terms.max_iterations + 1):
+            if best and not self._terms.rag_cache:
+                retrieved = await self._retrieve(iteration) or retrieved
+            outcome = await self._round(iteration, retrieved, best)
+            if not outcome:
+                return (limits.reached or StopReason.NO_PROGRESS) if best else None
+            best = outcome
+            self._tell(f"Iteration {iteration}: {best.summary}")
+            if reason := why_stop(best, iteration, self._terms.max_iterations, limits.reached):
+                return reason
+        return StopReason.MAX_ITERATIONS
+
+    async def _retrieve(self, iteration: int) -> Retrieved | None:
+        retrieving = Retrieving(job_id=self._job_id, iteration=iteration)
+        return await self._limits.one(
+            partial(step, Retrieval.retrieve, retrieving, "Retrieve passages", self._limits.seconds_left)
+        )
+
+    async def _round(self, iteration: int, retrieved: Retrieved, best: Standing | None) -> Standing | None:
+        round = Round(
+            job_id=self._job_id,
+            budget_id=self._job_id,
+            iteration=iteration,
+            started_at=workflow.now(),
+            brief_id=retrieved.brief_id,
+            base_id=best.draft_id if best else None,
+        )
+        critic_tasks = await write_and_judge(round, best.repairs if best else retrieved.batches, self._limits)
+        if critic_tasks is None:
+            return None
+        settling = Settling(**dict(round), critic_tasks=critic_tasks)
+        return await bookkeeping(Critics.keep_best, settling, f"Keep the best of iteration {iteration}")
+
+    def _tell(self, line: str) -> None:
+        self._story.append(f"- {line}")
+        workflow.set_current_details("\n".join(self._story))

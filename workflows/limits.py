@@ -1,0 +1,97 @@
+"""Holds a workflow's model calls to its time limit, and stops them when it is cancelled."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from datetime import datetime
+from typing import Any, TypeVar
+
+from temporalio import workflow
+from temporalio.exceptions import ActivityError, CancelledError
+
+from redraft.domain.errors import CostLimit
+from redraft.domain.job import Failure, StopReason
+from workflows.steps import failure_of
+
+T = TypeVar("T")
+
+IN_FLIGHT = 64
+
+
+class Limits:
+    """Only what goes through `side_by_side` is ever cut short, so work that is done can still be recorded."""
+
+    def __init__(self, deadline: datetime) -> None:
+        self.failures: list[Failure] = []
+        self.cancelled = False
+        self._deadline = deadline
+        self._out_of_time = False
+        self._places = asyncio.Semaphore(IN_FLIGHT)
+
+    @property
+    def reached(self) -> StopReason | None:
+        if self._out_of_time:
+            return StopReason.TIME_LIMIT
+        spent = any(failure.type == CostLimit.kind for failure in self.failures)
+        return StopReason.COST_LIMIT if spent else None
+
+    @property
+    def interrupted(self) -> bool:
+        return self.cancelled or self._out_of_time
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0, (self._deadline - workflow.now()).total_seconds())
+
+    async def hold(self, work: Coroutine[Any, Any, T]) -> T:
+        """Runs `work` to its own end, under the timer."""
+        self._out_of_time = not self.seconds_left
+        timer = asyncio.create_task(self._run_out())
+        try:
+            return await outlasting_cancellation(work, self._cancel)
+        finally:
+            timer.cancel()
+
+    async def side_by_side(self, calls: Iterable[Callable[[], Awaitable[T]]]) -> list[T]:
+        """The results of the calls that finished, in order. Why any other failed is in `failures`."""
+        if self.interrupted:
+            return []
+        results: dict[int, T] = {}
+
+        async def attempt(index: int, call: Callable[[], Awaitable[T]]) -> None:
+            async with self._places:
+                try:
+                    results[index] = await call()
+                except ActivityError as error:
+                    if not isinstance(error.cause, CancelledError):
+                        self.failures.append(failure_of(error))
+
+        everything = asyncio.gather(*(attempt(index, call) for index, call in enumerate(calls)))
+        await workflow.wait_condition(lambda: everything.done() or self.interrupted)
+        if everything.done():
+            everything.result()
+        everything.cancel()
+        return [results[index] for index in sorted(results)]
+
+    async def one(self, call: Callable[[], Awaitable[T]]) -> T | None:
+        return next(iter(await self.side_by_side([call])), None)
+
+    async def _run_out(self) -> None:
+        if self.seconds_left:
+            await workflow.sleep(self.seconds_left, summary="Time limit")
+        self._out_of_time = True
+
+    def _cancel(self) -> None:
+        self.cancelled = True
+
+
+async def outlasting_cancellation(work: Coroutine[Any, Any, T], on_cancel: Callable[[], object]) -> T:
+    """Awaits `work` even if the workflow is cancelled, which only calls `on_cancel`."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        # The SDK also cancels a workflow's tasks when it drops them from its cache.
+        if workflow.cancellation_reason() is None:
+            raise
+        on_cancel()
+        return await task

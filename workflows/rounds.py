@@ -1,0 +1,42 @@
+"""One round of the loop: write, check by rule, ask the critics."""
+
+from functools import partial
+
+from activities.critics import Critics, Critique, RuleCheck
+from activities.generation import Generation, Writing
+from redraft.domain.loop import Batch, Round
+from workflows.limits import Limits
+from workflows.steps import bookkeeping, step
+
+
+async def write_and_judge(round: Round, batches: list[Batch], limits: Limits) -> list[str] | None:
+    """Returns the critics' tasks, or None if no draft came of the round."""
+    verb = "Repair" if round.base_id else "Write"
+    written = await limits.side_by_side(
+        partial(
+            step,
+            Generation.write,
+            Writing(**dict(round), item_ids=batch.item_ids),
+            f"{verb} {batch.label}",
+            limits.seconds_left,
+        )
+        for batch in batches
+    )
+    if not written:
+        return None
+    checked = await bookkeeping(
+        Critics.check_rules, RuleCheck(**dict(round), writing_tasks=written), "Check quotes and item writing"
+    )
+    if not checked.items:
+        return None
+    critiques = await limits.side_by_side(
+        partial(
+            step,
+            Critics.critique,
+            Critique(**dict(round), critic=batch.critic, item_ids=batch.item_ids),
+            f"{batch.critic.capitalize()} critic on {batch.label}",
+            limits.seconds_left,
+        )
+        for batch in checked.for_critics
+    )
+    return [critique.task_id for critique in critiques]

@@ -1,0 +1,50 @@
+"""The two ways in which a workflow runs an activity, each with a time-out and bounded retries."""
+
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from temporalio import workflow
+from temporalio.common import RetryPolicy
+from temporalio.exceptions import ActivityError, ApplicationError, ChildWorkflowError
+
+from redraft.domain.job import Failure
+
+Input = TypeVar("Input")
+Output = TypeVar("Output")
+Activity = Callable[[Any, Input], Awaitable[Output]]
+
+# About two minutes in all, to outlast a restart of the store. Failing model calls are given up sooner.
+RETRIES = RetryPolicy(
+    initial_interval=timedelta(seconds=0.3), maximum_interval=timedelta(seconds=10), maximum_attempts=18
+)
+HEARTBEAT = timedelta(seconds=12)
+BOOKKEEPING = timedelta(seconds=60)
+
+
+async def step(activity: Activity[Input, Output], given: Input, summary: str, seconds: float) -> Output:
+    """A step that may call a model. It can be cancelled, and moves to another worker if its own dies."""
+    return await workflow.execute_activity_method(
+        activity,
+        given,
+        summary=summary,
+        start_to_close_timeout=timedelta(seconds=seconds) + BOOKKEEPING,
+        heartbeat_timeout=HEARTBEAT,
+        retry_policy=RETRIES,
+    )
+
+
+async def bookkeeping(activity: Activity[Input, Output], given: Input, summary: str) -> Output:
+    """A short step with no model. As a local activity it costs a fifth of the time and history."""
+    return await workflow.execute_local_activity_method(
+        activity, given, summary=summary, start_to_close_timeout=BOOKKEEPING, retry_policy=RETRIES
+    )
+
+
+def failure_of(error: BaseException) -> Failure:
+    """The cause that an activity or a child gave, without Temporal's wrapping."""
+    while isinstance(error, ActivityError | ChildWorkflowError) and error.cause:
+        error = error.cause
+    if isinstance(error, ApplicationError):
+        return Failure(type=error.type or "error", message=error.message)
+    return Failure(type="unavailable", message=f"A step did not finish ({error}). Check the worker's log.")
