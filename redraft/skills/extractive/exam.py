@@ -1,21 +1,27 @@
 """Chooses the statement that each question is made from."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
-from redraft.domain.draft import Item, Question, QuestionType
+from redraft.critics.overlap import Gist, repeats, reveals
+from redraft.critics.rules import check_rules
+from redraft.domain.draft import DisplayType, Draft, Item, Question, QuestionType
+from redraft.domain.job import Standards
 from redraft.domain.material import Passage
 from redraft.domain.plan import Assignment, Slot
 from redraft.skills.extractive import questions
 from redraft.skills.extractive.glossary import Glossary, build_glossary
 from redraft.skills.extractive.questions import Subject
 from redraft.skills.extractive.statements import Part
-from redraft.text import fold, terms
+from redraft.text import fold, language_of, terms
 
 _PART_MERIT = {Part.DEFINED: 5.0, Part.SUBJECT: 3.0, Part.MENTIONED: 0.0, Part.LISTED: -2.0}
 _TRIES = 150
 """Subjects tried for one slot before it is left out."""
+_LEAST_MERIT = -1.5
+_NEAR = 20
 _SAME_FACT = 0.7
 
 
@@ -28,9 +34,10 @@ def write_exam(
         subject: _merit(subject, glossary)
         for statement in glossary.statements
         for mention in statement.mentions
-        if mention.identity in glossary.terms and (subject := Subject(statement, mention))
+        if glossary.term_of(mention) and (subject := Subject(statement, mention))
     }
     exam = [item for item in others if isinstance(item, Question)]
+    gists = [Gist.of(question) for question in exam]
     share = max(len(passages) / (len(assignments) + len(exam) or 1), 2)
     written: dict[str, Question] = {}
     for assignment in sorted(assignments, key=lambda assignment: _ease(assignment.slot)):
@@ -38,10 +45,15 @@ def write_exam(
         homes = [positions[passage_id] for passage_id in slot.passage_ids if passage_id in positions]
         spent = {source.evidence for item in [*exam, assignment.earlier] if item for source in item.sources}
         ranked = _ranked(slot, merits, spent, homes or [0], share)
-        fitting = (question for question in _attempts(slot, ranked, glossary, exam) if _fits(question, exam))
+        fitting = (
+            question
+            for question in _attempts(slot, ranked, glossary, exam)
+            if _is_new(question, gists) and _is_sound(question)
+        )
         if question := next(fitting, None):
             written[slot.id] = question
             exam.append(question)
+            gists.append(Gist.of(question))
     return [written[assignment.slot.id] for assignment in assignments if assignment.slot.id in written]
 
 
@@ -53,17 +65,19 @@ def _ease(slot: Slot) -> int:
 def _merit(subject: Subject, glossary: Glossary) -> float:
     statement, mention = subject.statement, subject.mention
     term = glossary.terms[mention.identity]
-    everywhere = len(term.statements) > max(len(glossary.statements) / 8, 6)
+    everywhere = mention.part < Part.DEFINED and len(term.statements) > max(len(glossary.statements) / 10, 5)
+    ordinary = term.part < Part.DEFINED and not term.is_compound
     key_terms = sum(other.identity in glossary.terms for other in statement.mentions)
     return (
         _PART_MERIT[mention.part]
         + term.weight * 0.7
         + min(key_terms, 3) * 0.3
         + 1.0 * (mention.term.lower() in statement.passage.heading.lower())
-        - 2.5 * everywhere
+        - 2.0 * everywhere
+        - 2.5 * ordinary
+        - 2.0 * term.is_name
         - 1.0 * bool(statement.grammar.hedge.search(statement.text))
-        - 1.5 * (len(statement.words) < 6)
-        - max(len(statement.text) - 180, 0) / 40
+        - statement.roughness
     )
 
 
@@ -75,10 +89,10 @@ def _ranked(
     scores = {}
     for subject, merit in merits.items():
         statement = subject.statement
-        if statement.evidence in spent:
+        if statement.evidence in spent or merit < _LEAST_MERIT:
             continue
         distance = min(abs(home - statement.position) for home in homes) / share
-        scores[subject] = merit - 3 * min(distance, 2) - distance / 2
+        scores[subject] = merit - 2.5 * min(distance, 1.5) - distance / 2
         if topic:
             named = len(topic & statement.words) / len(topic)
             if (
@@ -97,13 +111,17 @@ def _attempts(
     used = Counter(option.lower() for question in exam for option in (question.options or {}).values())
     made: Iterator[Question | None]
     if slot.type is QuestionType.SHORT_ANSWER:
-        made = (questions.short_answer(slot, subject) for subject in ranked)
+        reasoned = [
+            one for one in ranked[:_NEAR] if one.statement.grammar.because.fullmatch(one.statement.text)
+        ]
+        made = (questions.short_answer(slot, subject, glossary) for subject in reasoned + ranked)
     elif slot.type is QuestionType.TRUE_FALSE:
-        if slot.key == "False":
-            yield from filter(
-                None, (questions.false_statement(slot, one, glossary) for one in ranked[:_TRIES])
-            )
-        made = (questions.true_statement(slot, subject) for subject in ranked)
+        falsifiable = ranked[:_TRIES] if slot.key == "False" else []
+        made = chain(
+            (questions.false_statement(slot, subject, glossary) for subject in falsifiable),
+            (questions.denied_statement(slot, subject) for subject in falsifiable),
+            (questions.true_statement(slot, subject) for subject in ranked),
+        )
     else:
         keys = {fold(question.answer_text) for question in exam}
         fresh = (subject for subject in ranked if fold(subject.mention.term) not in keys)
@@ -111,19 +129,35 @@ def _attempts(
     yield from islice(filter(None, made), _TRIES)
 
 
-def _fits(question: Question, exam: list[Question]) -> bool:
+def _is_new(question: Question, exam: list[Gist]) -> bool:
     """Whether it tests a fact that no other question tests or shows."""
-    words = set(terms(question.source.evidence))
-    for other in exam:
-        theirs = set(terms(other.source.evidence))
-        if question.text == other.text or len(words & theirs) >= _SAME_FACT * min(len(words), len(theirs)):
-            return False
-        if _asks_meaning(question, other) or _asks_meaning(other, question):
-            return False
-    return True
+    gist = Gist.of(question)
+    return not any(
+        len(gist.whole & other.whole) >= _SAME_FACT * min(len(gist.whole), len(other.whole))
+        or question.text == other.question.text
+        or repeats(gist, other)
+        or any(
+            reveals(one, two) or _asks_meaning(one.question, two.question)
+            for one, two in ((gist, other), (other, gist))
+        )
+        for other in exam
+    )
 
 
-def _asks_meaning(short: Question, choice: Question) -> bool:
-    """Whether one question asks about the very term that the other describes."""
-    is_pair = short.type is QuestionType.SHORT_ANSWER and choice.options is not None
-    return is_pair and any(f"{mark}{choice.answer_text.lower()}" in short.text.lower() for mark in "“「")
+def _is_sound(question: Question) -> bool:
+    """Whether the rules pass its form. Its language is the material's, which no other sentence would mend."""
+    draft = Draft(
+        title="", display_type=DisplayType.EXAM, language=language_of(question.text), items=[question]
+    )
+    findings = check_rules(draft, [], Standards())[question.id]
+    return all(finding.rule in {"wrong_language", "wrong_script"} for finding in findings)
+
+
+def _asks_meaning(short: Question, other: Question) -> bool:
+    """Whether one question asks what a term means, and the other describes that term, rightly or not."""
+    asked = re.search("[“「](.+)[”」]", short.text)
+    if short.type is not QuestionType.SHORT_ANSWER or not asked:
+        return False
+    if other.answer == "False":
+        return fold(asked[1]) in fold(other.text) and fold(asked[1]) not in fold(other.source.evidence)
+    return fold(asked[1]) == fold(other.answer_text)

@@ -1,6 +1,7 @@
 """The material's key terms: those that it heads, defines and repeats."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,14 @@ from itertools import pairwise
 
 from redraft.domain.material import Passage
 from redraft.skills.extractive.languages.grammar import Grammar
-from redraft.skills.extractive.statements import Part, Statement, find_statements, grammar_for, prose_lines
+from redraft.skills.extractive.statements import (
+    Mention,
+    Part,
+    Statement,
+    find_statements,
+    grammar_for,
+    prose_lines,
+)
 
 
 @dataclass(eq=False)
@@ -20,15 +28,33 @@ class Term:
     heads: bool = False
     part: Part = Part.LISTED
     """The most telling part that it plays in any statement."""
+    definition: Mention | None = None
+    """Where it opens its own definition, which shows its article and number."""
+    inner_forms: set[str] = field(default_factory=set)
+    """Spellings seen past the start of a line or sentence, where a capital means a name."""
     aliases: set[str] = field(default_factory=set)
     statements: list[Statement] = field(default_factory=list)
 
     @property
     def weight(self) -> float:
         repeated = min(math.log2(len(self.positions) or 1), 3) / 2
-        compound = " " in self.identity or (not self.identity.isascii() and len(self.identity) > 2)
+
         explained = {Part.DEFINED: 2.0, Part.SUBJECT: 0.5}.get(self.part, 0)
-        return repeated + explained + 1.5 * self.heads + 0.5 * compound
+        return repeated + explained + 1.5 * self.heads + 0.5 * self.is_compound
+
+    @property
+    def is_compound(self) -> bool:
+        form = next(iter(self.forms))
+        return " " in form or (bool(re.match("[一-鿿]", form)) and len(form) > 2)
+
+    @property
+    def is_name(self) -> bool:
+        return (
+            self.part < Part.DEFINED
+            and not self.heads
+            and all(form[0].isupper() for form in self.forms)
+            and bool(self.inner_forms)
+        )
 
     @property
     def is_key(self) -> bool:
@@ -39,6 +65,14 @@ class Term:
 class Glossary:
     statements: list[Statement]
     terms: dict[str, Term]
+    nouns: frozenset[str]
+    """Words that end a noun phrase more than once."""
+
+    def term_of(self, mention: Mention) -> Term | None:
+        """The key term that is mentioned, unless a noun follows, of whose phrase it is only the start."""
+        following = re.match(" ([a-z]+)", mention.after)
+        is_cut = following and following[1] in self.nouns and mention.part < Part.DEFINED
+        return None if is_cut else self.terms.get(mention.identity)
 
 
 def build_glossary(passages: Sequence[Passage]) -> Glossary:
@@ -64,7 +98,18 @@ def build_glossary(passages: Sequence[Passage]) -> Glossary:
             if term := found.get(mention.identity):
                 term.part = max(term.part, mention.part)
                 term.statements.append(statement)
-    return Glossary(list(statements.values()), {name: term for name, term in found.items() if term.is_key})
+                if (
+                    mention.part is Part.DEFINED
+                    and not statement.gloss
+                    and len(mention.before) <= len("The ")
+                ):
+                    term.definition = mention
+    endings = Counter(form.split()[-1] for term in found.values() for form in term.forms.elements())
+    return Glossary(
+        list(statements.values()),
+        {identity: term for identity, term in found.items() if term.is_key},
+        frozenset(word for word, count in endings.items() if count > 1),
+    )
 
 
 def _count(line: str, position: int, grammar: Grammar, found: dict[str, Term]) -> None:
@@ -74,6 +119,8 @@ def _count(line: str, position: int, grammar: Grammar, found: dict[str, Term]) -
             identity = grammar.identity(form)
             term = found.setdefault(identity, Term(identity, grammar))
             term.forms[form] += 1
+            if line[max(start - 2, 0) : start].strip(". "):
+                term.inner_forms.add(form)
             term.positions.append(position)
             named.append((start, end, term))
     for (_, end, one), (start, _, other) in pairwise(named):

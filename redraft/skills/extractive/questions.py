@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from redraft.domain.draft import Question, QuestionType
@@ -9,7 +10,7 @@ from redraft.domain.options import LETTERS, place
 from redraft.domain.plan import Slot
 from redraft.skills.extractive.glossary import Glossary
 from redraft.skills.extractive.languages.grammar import BLANK
-from redraft.skills.extractive.rivals import find_rivals, usual_form
+from redraft.skills.extractive.rivals import find_rivals, takes_place_of, usual_form
 from redraft.skills.extractive.statements import Mention, Part, Statement
 from redraft.text import terms
 
@@ -43,14 +44,16 @@ class Subject:
 
 def multiple_choice(slot: Slot, subject: Subject, glossary: Glossary, used: Counter[str]) -> Question | None:
     statement, mention = subject.statement, subject.mention
-    if not subject.is_determined:
+    # One word from the middle of a sentence is seldom the only one that fits. Chinese marks no words.
+    is_loose = mention.part is Part.MENTIONED and re.fullmatch("[A-Za-z가-힣]+", mention.term)
+    if is_loose or not subject.is_determined:
         return None
     wrong = [rival.form for rival in find_rivals(statement, mention, glossary, used)][: len(LETTERS) - 1]
     if len(wrong) < len(LETTERS) - 1:
         return None
     forms = [usual_form(glossary.terms[mention.identity], mention.term), *wrong]
-    # A capital on some options only would tell them apart.
-    if not mention.before or any(form[0].isupper() for form in forms):
+    # The key must not be the one option with a capital, or the one without.
+    if not mention.before or all(form[0].isupper() != forms[0][0].isupper() for form in wrong):
         forms = [form[0].upper() + form[1:] for form in forms]
     options, answer = place(forms[0], forms[1:], slot.key or LETTERS[0])
     if statement.gloss:
@@ -69,20 +72,32 @@ def false_statement(slot: Slot, subject: Subject, glossary: Glossary) -> Questio
     statement = subject.statement
     if statement.gloss:
         return None
-    text = _swapped(subject, glossary) or _contrary(statement)
+    text = (
+        _swapped(subject, glossary)
+        or _renumbered(statement)
+        or _turned(statement, statement.grammar.opposites)
+    )
     return _question(slot, statement, text, "False") if text else None
 
 
-def short_answer(slot: Slot, subject: Subject) -> Question | None:
+def denied_statement(slot: Slot, subject: Subject) -> Question | None:
+    statement = subject.statement
+    text = None if statement.gloss else _turned(statement, statement.grammar.denials)
+    return _question(slot, statement, text, "False") if text else None
+
+
+def short_answer(slot: Slot, subject: Subject, glossary: Glossary) -> Question | None:
     statement, mention = subject.statement, subject.mention
-    wording = statement.grammar.wording
-    if reason := statement.grammar.because.fullmatch(statement.text):
-        text = wording.why.format(reason["effect"].rstrip(".。"))
+    grammar = statement.grammar
+    term = usual_form(glossary.terms[mention.identity], mention.term)
+    text = None
+    if reason := grammar.because.fullmatch(statement.text):
+        text = grammar.wording.why.format(reason["effect"].rstrip(".。"))
     elif mention.part is Part.DEFINED and subject.is_determined:
-        text = wording.explain.format(mention.term)
+        text = grammar.wording.explain.format(term)
     elif mention.part is Part.SUBJECT and subject.is_determined:
-        text = wording.describe.format(mention.term)
-    else:
+        text = grammar.ask(mention.before, term, mention.after)
+    if not text:
         return None
     return _question(slot, statement, text, statement.text).model_copy(update={"explanation": ""})
 
@@ -103,21 +118,27 @@ def _swapped(subject: Subject, glossary: Glossary) -> str | None:
     statement, mention = subject.statement, subject.mention
     if mention.part is not Part.DEFINED or not subject.is_determined:
         return None
-    for rival in find_rivals(statement, mention, glossary, Counter())[:3]:
-        if rival.term.part is Part.DEFINED:
+    for rival in find_rivals(statement, mention, glossary, Counter()):
+        if takes_place_of(rival.term, mention):
             return statement.grammar.fill(mention.before, rival.form, mention.after)
     return None
 
 
-def _contrary(statement: Statement) -> str | None:
+def _renumbered(statement: Statement) -> str | None:
     text = statement.text
-    if statement.grammar.hedge.search(text):
+    number = _NUMBER.search(text)
+    if not number or int(number[0]) < 2 or _BOUND.search(text) or statement.grammar.hedge.search(text):
         return None
-    if (number := _NUMBER.search(text)) and not _BOUND.search(text) and (value := int(number[0])) > 1:
-        changed = value - 20 if value > 1000 else value // 2 if value > 20 else value * 3
-        return f"{text[: number.start()]}{changed}{text[number.end() :]}"
-    for pattern, opposite in statement.grammar.opposites.items():
-        contrary, count = re.subn(pattern, opposite, text)
+    value = int(number[0])
+    changed = value - 20 if value > 1000 else value // 2 if value > 20 else value * 3
+    return f"{text[: number.start()]}{changed}{text[number.end() :]}"
+
+
+def _turned(statement: Statement, changes: Mapping[str, str]) -> str | None:
+    if statement.grammar.hedge.search(statement.text):
+        return None
+    for pattern, opposite in changes.items():
+        contrary, count = re.subn(pattern, opposite, statement.text)
         if count == 1:
             return contrary
     return None

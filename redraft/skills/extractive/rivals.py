@@ -52,7 +52,16 @@ def usual_form(term: Term, like: str) -> str:
 
 def _form(term: Term, shape: str) -> str | None:
     forms = [form for form in term.forms if term.grammar.shape(form) == shape]
-    return min(forms, key=lambda form: (sum(map(str.isupper, form)), -term.forms[form]), default=None)
+    form = min(forms, key=lambda form: (sum(map(str.isupper, form)), -term.forms[form]), default=None)
+    return form.lower() if form and form[1:].islower() and form not in term.inner_forms else form
+
+
+def takes_place_of(rival: Term, mention: Mention) -> bool:
+    """Whether the rival's own definition opens as this sentence does, in article and number."""
+    own, shape = rival.definition, rival.grammar.shape
+    if not own or shape(own.term) != shape(mention.term):
+        return False
+    return own.before[:1].isalpha() == mention.before[:1].isalpha()
 
 
 def _units(term: Term) -> list[str]:
@@ -68,13 +77,17 @@ def _units(term: Term) -> list[str]:
 
 
 def _likeness(rival: Rival, right: Term, mention: Mention, statement: Statement) -> float:
+    """A shared head word makes a close rival in a definition, but often a second right answer elsewhere."""
     term = rival.term
     mine, theirs = _units(right), _units(term)
     at = bisect_left(term.positions, statement.position)
     distance = min(abs(position - statement.position) for position in term.positions[max(at - 1, 0) : at + 1])
     return (
         min(term.weight, 4) * 0.7
-        + 2.5 * (mine[-1] == theirs[-1])
+        + (2.5 if mention.part is Part.DEFINED else -4.0) * (mine[-1] == theirs[-1])
+        + 1.5 * (right.definition is mention and takes_place_of(term, mention))
+        - 1.5 * (not term.statements and not term.heads)
+        - 3.0 * (term.is_name != right.is_name)
         + 1.0 * (term.identity[-3:] == right.identity[-3:])
         + 1.5 * (term.part == right.part >= Part.SUBJECT)
         + 2.0 / (1 + distance / 3)
@@ -91,14 +104,17 @@ def _is_agent(term: Term) -> bool:
 
 def _akin(one: Term, other: Term) -> bool:
     """Whether two terms may name one thing, or one a kind of the other."""
-    short, long = sorted((one, other), key=lambda term: len(term.identity))
-    initials = "".join(word[0] for word in long.identity.split())
-    words = [set(terms(term.identity)) for term in (short, long)]
-    abbreviates = len(initials) > 1 and (initials in short.identity[: len(initials) + 1])
+    short, long = sorted((one.identity, other.identity), key=len)
+    own = [word for word in long.split() if word not in short.split()]
+    initials = "".join(word[0] for word in own)
     return (
-        short.identity in long.identity
-        or words[0] <= words[1]
-        or abbreviates
+        short in long
+        or set(terms(short)) <= set(terms(long))
+        or (
+            len(initials) > 1
+            and any(initials in word and len(word) <= len(own) + 2 for word in short.split())
+        )
+        or (bool(re.match("[一-鿿]", short)) and short[:2] == long[:2])
         or other.identity in one.aliases
     )
 

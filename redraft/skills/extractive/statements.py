@@ -16,7 +16,13 @@ LONGEST = 260
 
 _MARKER = re.compile(r"^(?:[^\w“\"‘「(（]+|\d{1,2}[.)] )")
 _ENTRY = re.compile(r"([^:：–—,.。，]{2,40}?)(?: ?[:：] ?| [–—-] ?)(\S.{11,})")
-_NOT_PROSE = re.compile(r"[?？!！=<>{}|\\_@©…→`*\[\]]|\.\.\.|https?:|www\.|\w\(\)|\w\.[a-z]{2,5}\b|[:：;；]")
+_EXERCISES = re.compile(
+    r"(?i)^\W*(?:exercises?|homework|assignments?|quiz|problems|challenge|references|acknowledge?ments|"
+    r"check your understanding|[習习]題|习题|作[業业]|挑[戰战]|연습 ?문제|과제|이해도 점검)\W*$"
+)
+_NOT_PROSE = re.compile(
+    r"[\u2190-\u23ff?？!！=<>{}|\\_@©…→`*\[\]]|\.\.\.|https?:|www\.|\w\(\)|\w\.[a-z]{2,5}\b|[:：;；]"
+)
 
 
 class Part(IntEnum):
@@ -55,6 +61,28 @@ class Statement:
         return Source.within(self.passage, self.evidence)
 
     @cached_property
+    def roughness(self) -> float:
+        """How far it is from a finished sentence that needs no context."""
+        unfinished = not self.gloss and not re.search('[.。：][”"」]?$', self.evidence)
+        has_symbol = re.search(r"(?<=[a-z,] )[A-HJ-Zb-z](?=[ ,.)])|\w\(\w\)|\w/\w+/", self.text)
+        # "The algorithm ends" speaks of one that an earlier sentence named.
+        refers_back = any(
+            mention.before == "The "
+            and mention.part is Part.SUBJECT
+            and mention.term.isalpha()
+            and mention.term.islower()
+            for mention in self.mentions
+        )
+        too_long = max(len(self.text) - 180, 0) / 40
+        return (
+            (2 + 2 * ("," in self.text)) * unfinished
+            + 5 * bool(has_symbol)
+            + 3 * refers_back
+            + 1.5 * (len(self.words) < 5)
+            + too_long
+        )
+
+    @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(terms(self.text))
 
@@ -78,7 +106,13 @@ def prose_lines(passage: Passage) -> Iterator[str]:
 
 
 def find_statements(passage: Passage, position: int, grammar: Grammar) -> Iterator[Statement]:
-    lines = [sentences(line) for line in prose_lines(passage) if line != passage.heading]
+    if _EXERCISES.match(passage.heading):
+        return
+    lines = [
+        sentences(line)
+        for line in prose_lines(passage)
+        if line != passage.heading and not _is_quoted(line, passage)
+    ]
     entries = {line[0]: entry for line in lines if line and (entry := _entry(line[0], grammar))}
     for evidence in (sentence for line in lines for sentence in line):
         # One label alone is more often a remark, such as "Hint:", than an entry of a glossary.
@@ -88,6 +122,12 @@ def find_statements(passage: Passage, position: int, grammar: Grammar) -> Iterat
             yield Statement(evidence, evidence, passage, position, grammar, [mention], gloss)
         elif text := _standing_alone(evidence, grammar):
             yield Statement(text, evidence, passage, position, grammar, _mentions(text, grammar))
+
+
+def _is_quoted(line: str, passage: Passage) -> bool:
+    """An epigraph has its author after a dash, and is not what the material teaches."""
+    following = passage.text.partition(line)[2]
+    return bool(re.match(r"\s*[—―]", following) or re.search(r"[.!?”] ?[—―] ?[A-Z]", line))
 
 
 def _entry(line: str, grammar: Grammar) -> tuple[str, str] | None:
@@ -114,7 +154,7 @@ def _standing_alone(sentence: str, grammar: Grammar) -> str | None:
 
 def _is_prose(text: str) -> bool:
     balanced = all(text.count(left) == text.count(right) for left, right in ("()", "（）", "“”", "「」"))
-    return balanced and not _NOT_PROSE.search(text) and not re.search(r"\s[–—-]\s?", text)
+    return balanced and not _NOT_PROSE.search(text) and not re.search(r"\s[–—-]|\b(\w+),? \1\b", text)
 
 
 def _mentions(text: str, grammar: Grammar) -> list[Mention]:
@@ -126,7 +166,7 @@ def _mentions(text: str, grammar: Grammar) -> list[Mention]:
 
 
 def _part(before: str, after: str, grammar: Grammar) -> Part:
-    if grammar.named_before.search(before):
+    if grammar.named_before.search(before) and len(after) < 12:
         return Part.DEFINED
     if grammar.subject_before.search(before) and grammar.subject_after.match(after):
         return Part.DEFINED if grammar.defined_after.match(after) else Part.SUBJECT

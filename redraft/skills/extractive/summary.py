@@ -1,6 +1,7 @@
 """Picks the sentences that sum up a run of the material, or that answer a request."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -14,6 +15,7 @@ from redraft.text import terms
 MOST_POINTS = 5
 MOST_ANSWERING = 3
 _REDUNDANT = 0.6
+_TOO_ROUGH = 3
 
 
 def write_sections(
@@ -71,6 +73,8 @@ def _central(candidates: list[Statement], glossary: Glossary) -> list[Statement]
     spread = Counter(word for statement in candidates for word in statement.words)
     scores = {statement: _centrality(statement, spread, glossary) for statement in candidates}
     order = {statement: index for index, statement in enumerate(candidates)}
+    finished = {one: score for one, score in scores.items() if one.roughness < _TOO_ROUGH}
+    scores = finished if len(finished) > 1 else scores
     wanted = min(MOST_POINTS, max(2, math.ceil(len(candidates) / 2)))
     chosen: list[Statement] = []
     while scores and len(chosen) < wanted:
@@ -94,7 +98,7 @@ def _centrality(statement: Statement, spread: Counter[str], glossary: Glossary) 
     ]
     shared = sum(math.log(spread[word]) for word in sorted(statement.words)) / max(len(statement.words), 8)
     headed = not statement.words.isdisjoint(terms(statement.passage.heading))
-    return max(about, default=0) + shared + headed - bool(statement.gloss)
+    return max(about, default=0) + shared + headed - bool(statement.gloss) - statement.roughness
 
 
 def _title(chosen: list[Statement]) -> str:
@@ -102,4 +106,4 @@ def _title(chosen: list[Statement]) -> str:
     headings = list(
         dict.fromkeys(statement.passage.heading for statement in chosen if statement.passage.heading)
     )
-    return " / ".join(headings[:1] + headings[1:][-1:])
+    return " / ".join(re.sub(r"^\d+(?:\.\d*)+ ", "", heading) for heading in headings[:1] + headings[1:][-1:])

@@ -11,8 +11,10 @@ _GENERIC = re.compile(
     "point|fact|reason|purpose|goal|term|process|information|detail|issue|lot|people|note|summary|overview|"
     "introduction|conclusion|chapter|section|form|set|order|end|place|amount|approach|method|situation|"
     "element|item|work|value|need|task|level|basis|rule|aspect|concept|description|definition|difference|"
-    "context|scenario|option|word|name|day|year|rest|person|topic|content|solution"
+    "context|scenario|option|word|name|day|year|rest|person|topic|content|solution|"
+    "company|organi[sz]ation|user|developer|tool|party|lesson|course|figure|hint|book|proof|account|mean|update|lemma|theorem"
 )
+_FRAME = re.compile("like|even|near|still|further|back|well")
 _ARTICLE = re.compile(r"\b([Aa])n? ([“\"‘]?)$")
 _VOWEL_SOUND = re.compile(r"(?i:(?!uni|us[aeu]|eu|one\b)[aeiou]|hour|honest)|[FHLMNRSX][A-Z]{1,2}\b")
 _SUBORDINATE = re.compile(
@@ -45,14 +47,26 @@ def _is_sentence(text: str) -> bool:
     if not verb or words[verb - 1].text in {"that", "which", "who"}:
         return False
     first = words[0].text.lower()
-    is_order = first in lemmas(first).get("VERB", ()) and (
-        words[0].role is Role.OTHER or re.fullmatch("that|if|whether|what|which|how|for|sure", words[1].text)
+    is_order = (
+        "VERB" in lemmas(first)
+        and not _FRAME.fullmatch(first)
+        and not first.endswith(("ing", "ed"))
+        and (
+            words[0].role is Role.OTHER
+            or set(lemmas(first)) == {"VERB"}
+            or re.fullmatch("that|if|whether|what|which|how|for|sure", words[1].text)
+        )
     )
     ends_open = re.search(
         r"\b(?:a|an|the|of|and|or|to|for|with|is|are|as|by|includes?|from|that|be)\W*$", text
     )
     has_subject = any(word.role is Role.NOUN for word in words[:verb])
-    return has_subject and not is_order and not ends_open
+    is_spliced = (
+        re.search(r", (?!as|thus|plus)\w+s (?:an?|the) (?!.*\b(?:and|or)\b)", text)
+        and text.count(",") == 1
+        and not lead
+    )
+    return has_subject and not (is_order or ends_open or is_spliced)
 
 
 def _identity(term: str) -> str:
@@ -70,47 +84,60 @@ def _fill(before: str, term: str, after: str) -> str:
     return text if before else text[0].upper() + text[1:]
 
 
+def _ask(before: str, term: str, after: str) -> str | None:
+    match = re.match(r" (?:(must|should) )?(?:always |also )?([a-z]+) (?:an?|the) ", after)
+    if not match or not (bases := lemmas(match[2]).get("VERB")) or bases[0] in {"be", "do", "make", "take"}:
+        return None
+    present = "do" if match[2] in bases else "does" if match[2].endswith("s") else "did"
+    return f"What {match[1] or present} {before.lower()}{term} {bases[0]}?"
+
+
 ENGLISH = Grammar(
     phrases=_phrases,
     is_sentence=_is_sentence,
     identity=_identity,
-    is_generic=lambda term: len(term) < 3 or bool(_GENERIC.fullmatch(_identity(term))),
+    is_generic=lambda term: (
+        len(term) < 3 or "ADJ" in lemmas(term) or bool(_GENERIC.fullmatch(_identity(term)))
+    ),
     shape=_shape,
     fill=_fill,
+    ask=_ask,
     opener=re.compile(
         r"(?:However|Therefore|Thus|Hence|Moreover|Furthermore|In addition|In fact|In general|In contrast|"
         r"In other words|As a result|Also|Finally|Similarly|Of course|Note that|It turns out that),? (?=[a-z])"
     ),
     dependent=re.compile(
-        r"^(?:It|They|That|Its|Their|He|She|And|But|Or|So|Then|Now|Next|Also|Another|Other|Both|Each of|Yes|No|"
+        r"^\w+ \w+ (?:later|earlier)\b|^(?:It|They|That|Its|Their|He|She|And|But|Or|So|Then|Now|Next|Also|Another|Other|Both|Each of|Yes|No|"
+        r"The (?:next|new|same|other)|Alternatively|Similar|"
+        r"(?:Make|Take|Use|See|Check|Try|Run|Add|Find|Show|Give|Write|Keep|Collect|Plan)(?! (?:of|is|are)\b)|"
         r"Otherwise|Instead|Again|First|Second|Third|Here|There|For (?:example|instance)|Let|Suppose|Assume)\b|"
         r"^[^,]{0,40}, (?:it|they)\b|^\w+ (?:it|they|that)\b|"
         r"(?i:\b(?:this|these|those|such(?! as)|here|we|us|our|you|your|my|me|let|please|following|follows|"
         r"above(?! \w)|below(?! \w)|previous|earlier|former|latter|aforementioned|figure|fig|slides?|"
-        r"chapter|lesson|lecture|exercise|homework|quiz|notebook|the (?:example|table|diagram|course|reader))\b)|\bI\b"
+        r"chapter|course to|similar(?! to)|lesson|lecture|exercise|homework|quiz|notebook|the (?:example|table|diagram|course|reader|file))\b)|\bI\b"
     ),
     hedge=re.compile(
         r"(?i)\b(?:may|might|can|could|some|sometimes|often|many|usually|typically|generally|if|or|either|unless)\b"
     ),
-    subject_before=re.compile(r"^(?:(?:An?|The|The term) )?[“\"‘]?$"),
+    subject_before=re.compile(r"^(?:(?:An?|The|The term) )?[“\"‘']?$"),
     subject_after=re.compile(
-        r"[”\"’]?(?: \([^()]*\))? (?!(?:of|in|for|and|or|with|that|which|to|on|from|at|by)\b)[a-z]"
+        r"[”\"’']?(?: \([^()]*\))? (?!(?:of|in|for|and|or|with|that|which|to|on|from|at|by)\b)[a-z]"
     ),
     defined_after=re.compile(
-        r"[”\"’]?(?: \([^()]*\))? (?:(?:is|are) (?:an?|the|any|when|defined as)|means?|refers? to|"
-        r"(?:occurs|happens) when|describes?|consists? of|are (?=\w+s (?:that|which|of)))\b"
+        r"[”\"’']?(?: \([^()]*\))? (?:(?:is|are) (?:an?|the|any|when|defined as)|means?|refers? to|"
+        r"(?:occurs|happens) when|describes?|consists? of|are(?= (?:\w+ )?\w+s (?:that|which|of)))\b"
     ),
     named_before=re.compile(r"\b(?:called|known as|termed|referred to as) (?:an? |the )?[“\"‘]?$"),
     listed_before=re.compile(
         r"(?:\b(?:and|or|such as|like|includ\w+|e\.g\.,?)|\w,|[/(]) ?(?:an? |the |other )?[“\"‘]?$"
     ),
-    listed_after=re.compile(r"[”\"’]?(?:, (?!which|where|because|so|but)| and\b| or\b| ?/)"),
+    listed_after=re.compile(r"[”\"’']?(?:, (?!which|where|because|so|but)| and\b| or\b| ?/)"),
     alias=re.compile(
-        r"[”\"’]?(?: ?\((?:or |also )?|, or |,? (?:is )?also (?:called|known as) )(?:an? |the )?[“\"‘]?"
+        r"[”\"’']?(?: ?\((?:or |also )?|, or |,? (?:is )?also (?:called|known as) )(?:an? |the )?[“\"‘]?"
     ),
     because=re.compile(r"(?P<effect>[^,;:]{20,}?),? because .{15,}"),
     opposites={
-        r"\b(is|are|does|do|must|should) not\b(?! only)": r"\1",
+        r"^((?:(?!that|which|who)[\w-]+ ){1,6}(?:is|are|must|should)) not\b(?! only)": r"\1",
         **both_ways(
             [
                 *["increases/decreases", "higher/lower", "larger/smaller", "largest/smallest"],
@@ -122,13 +149,12 @@ ENGLISH = Grammar(
         r"\bmore(?= \w+ than)": "less",
         r"\bless(?= \w+ than)": "more",
         r"\b(?:must|should)\b": "need not",
-        r"^((?:(?!that|which|When|when)[\w-]+ ){1,5}(?:is|are)) (?=\w+ed\b|an? |the )": r"\1 not ",
     },
+    denials={r"^((?:(?!that|which|[Ww]hen)[\w-]+ ){1,5}(?:is|are)) (?!.*\b(?:and|not?)\b)": r"\1 not "},
     wording=Wording(
         full_stop=".",
         which_term="Which term fits the description “{}”?",
         explain="What is meant by “{}”?",
-        describe="State one key fact about “{}”.",
         why="{}. Explain why.",
         says="The material says: “{}”",
     ),

@@ -22,7 +22,8 @@ _FUNCTION = re.compile(
     "toward|towards|under|unless|until|up|upon|us|versus|very|via|vs|we|well|what|when|where|whereas|whether|"
     "which|while|who|whom|whose|why|with|within|without|yet|you|two|three|four|five|six|seven|eight|nine|ten|"
     "first|second|third|next|last|back|someone|anyone|something|anything|everything|nothing|sometimes|"
-    "different|various|certain|multiple|given|following|new|good|typical|particular|specific|important"
+    "different|various|certain|multiple|given|following|new|good|typical|particular|specific|important|"
+    "now|possible|actual|term|previous"
 )
 
 
@@ -83,7 +84,7 @@ def _role(text: str, previous: Word, following: str, has_verb: bool) -> Role:
         return Role.OTHER
     if "VERB" in kinds and (role := _as_verb(text, previous, following, has_verb)):
         return role
-    if "NOUN" in kinds or not (kinds or "-" in word):
+    if "NOUN" in kinds or not (kinds or "-" in word) or ("-" in word and following in "'’”\""):
         return Role.NOUN
     return Role.MODIFIER if "ADJ" in kinds or "-" in word else Role.OTHER
 

@@ -14,14 +14,14 @@ class Wording:
     full_stop: str
     which_term: str
     explain: str
-    describe: str
+
     why: str
     says: str
 
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
-    """A pattern named `_before` is searched in the text before a term; one named `_after` matches after it."""
+    """A `_before` pattern is searched in the text before a term; an `_after` one matches after it."""
 
     phrases: Callable[[str], list[Span]]
     """Where the text's noun phrases stand, each one whole."""
@@ -33,6 +33,8 @@ class Grammar:
     """Terms of one shape can stand in each other's place."""
     fill: Callable[[str, str, str], str]
     """Puts a term or `BLANK` between two texts and mends the article or particle."""
+    ask: Callable[[str, str, str], str | None]
+    """Given a sentence cut around its subject, the question that the rest of it answers."""
     opener: Pattern[str]
     """A connective that a sentence can lose."""
     dependent: Pattern[str]
@@ -51,6 +53,8 @@ class Grammar:
     """Has a group `effect`."""
     opposites: Mapping[str, str]
     """A pattern, and what turns its sentence into the contrary. The first that fits is used."""
+    denials: Mapping[str, str]
+    """Like `opposites`, but by adding a "not", which makes a poorer question."""
     wording: Wording
 
 

@@ -4,7 +4,7 @@ import re
 
 from redraft.skills.extractive.languages.grammar import BLANK, Grammar, Span, Wording, both_ways
 
-_WORD = re.compile(r"[가-힣A-Za-z0-9]+")
+_WORD = re.compile(r"[가-힣A-Za-z0-9]+(?:-[가-힣A-Za-z0-9]+)*")
 _PARTICLE = re.compile(
     r"(.{2,}?)들?(?:에서는|에서의|에게는|으로는|으로써|으로서|으로부터|로부터|에서|에게|에는|에도|으로|이란|이라는|라는|"
     r"이라고|라고|이다|입니다|이며|마다|부터|까지|보다|처럼|와의|과의|[은는이가을를의에와과로란])"
@@ -12,12 +12,13 @@ _PARTICLE = re.compile(
 _NOT_NOUN = re.compile(
     r".*(?:[하되있없않같받시키지르리우드오가쓰]는|[하되]?[다며]|[하되있않]고|[한된할될함됨해돼운른든떤런닌게면]|하여|되어|하기|되기|"
     r"[하되]지|[하되]도록|거나|지만|는지|는데|[어아여해]야|[어아]서|[같많않높낮작좋]은|[있없않]을|적인|적으로|히|[어아]|[있없]음)|"
-    r"또는|그리고|그러나|따라|따라서|종종|항상|가장|매우|모두|각각|여러|기타|해당|관련|경우.*|다음.*|이[것들].*|것.*|때.*|"
+    r"[쓰보붙놓]이는|널리|무엇.*|누[가구].*|달리|또는|그리고|그러나|따라|따라서|종종|항상|가장|매우|모두|각각|여러|기타|해당|관련|경우.*|다음.*|이[것들].*|것.*|때.*|"
     r"보통|주로|먼저|이미|아직|바로|서로|함께|또한|혹은|특정|일부|동안|이상|이후|이전|대부분|[가-힣]|[가-힣][은는을를의에와]|\d.*"
 )
 _GENERIC = re.compile(
     "방법|경우|유형|종류|내용|결과|단계|과정|목적|목표|문제|정보|사항|부분|예시|사용|필요|이해|개요|요약|소개|용어|개념|"
-    "의미|이유|방식|사람|시간|정의|설명|요소|대상|제공|포함|수행|가능|일반|기반|조건|작업"
+    "의미|이유|방식|사람|시간|정의|설명|요소|대상|제공|포함|수행|가능|일반|기반|조건|작업|"
+    "회사|기업|조직|개발자|사용자|도구|확인|다중"
 )
 _PAIRS = [
     ("은", "는"),
@@ -56,7 +57,8 @@ def _is_sentence(text: str) -> bool:
         for _, end in _phrases(text)
         if re.match(r"[”\"]?(?: ?\([^()]*\))?들?(?:에|에서)?(?:[은는]|이?란) ", text[end:])
     ]
-    return bool(ends and topics) and len(text.split()) >= 4
+    is_broken = re.search(r" (?:[의을를은는에가과와로]|다|니다)[ .]", text)
+    return bool(ends and topics) and not is_broken and len(text.split()) >= 4
 
 
 def _final_consonant(term: str) -> int:
@@ -79,6 +81,12 @@ def _fill(before: str, term: str, after: str) -> str:
     return before + term + match[1] + particle + after[match.end() :]
 
 
+def _ask(_before: str, term: str, after: str) -> str | None:
+    if re.search(r"야 ?(?:한다|합니다)\.$", after):
+        return f"{term}에 요구되는 사항은 무엇인지 설명하시오."
+    return f"{term}의 특징을 설명하시오."
+
+
 KOREAN = Grammar(
     phrases=_phrases,
     is_sentence=_is_sentence,
@@ -86,18 +94,19 @@ KOREAN = Grammar(
     is_generic=lambda term: bool(_GENERIC.fullmatch(term)),
     shape=lambda term: "latin" if term.isascii() else "hangul",
     fill=_fill,
+    ask=_ask,
     opener=re.compile(r"(?:그러나|하지만|따라서|그러므로|또한|그리고|즉|한편),? "),
     dependent=re.compile(
         r"(?:^|\s)(?:이|본|위의?|아래의?|이[는를와에]|[이그저]것\S*|[이그]러한|[이그]런|이들\S*|여기\S*|다음\S*|이전|앞서)\s|"
-        r"^(?:그|예를|예:|각각|다른|해당)\s|귀하|당신|우리|여러분|슬라이드|그림|강의"
+        r"^(?:그|항상|반드시|예를|예:|각각|다른|해당)\s|귀하|당신|우리|여러분|슬라이드|그림|강의"
     ),
     hedge=re.compile(r"수도? ?있|종종|때로|일부|또는|거나|경우|일반적"),
     subject_before=re.compile(r"^[“\"]?$"),
     subject_after=re.compile(r"[”\"]?(?: ?\([^()]*\))?들?(?:[은는]|이?란) "),
     defined_after=re.compile(
-        r"[”\"]?(?: ?\([^()]*\))?(?:이?란 |[은는] .*(?:이다|입니다|(?:말|의미|뜻)(?:한다|합니다)|가리킨다)\.?$)"
+        r"[”\"]?(?: ?\([^()]*\))?(?:이?란 |[은는] .*(?:이다|입니다|(?:말|의미|뜻|지칭)(?:한다|합니다)|가리킨다|(?:정의|간주)(?:된다|됩니다))\.?$)"
     ),
-    named_before=re.compile(r"[을를] [“\"]?$(?<![을를] )"),
+    named_before=re.compile(r"[을를] [“\"]$"),
     listed_before=re.compile(r"(?:[,/(]|및|또는|[와과나]) ?$"),
     listed_after=re.compile(r" ?(?:[,/]|및|또는|등)|(?:[와과]|이?나) |[하되한된할될적]| [가-힣]"),
     alias=re.compile(r"[”\"]? ?\((?:또는 )?|,? 즉,? "),
@@ -108,6 +117,8 @@ KOREAN = Grammar(
         r"야 ?한다(?=\.?$)": "서는 안 된다",
         r"야 ?합니다(?=\.?$)": "서는 안 됩니다",
         r"하지 않는다(?=\.?$)": "한다",
+    },
+    denials={
         r"(?<=[가-힣]{2})한다(?=\.?$)": "하지 않는다",
         r"(?<=[가-힣]{2})된다(?=\.?$)": "되지 않는다",
         r"(?<=[가-힣]{2})합니다(?=\.?$)": "하지 않습니다",
@@ -116,7 +127,6 @@ KOREAN = Grammar(
         full_stop=".",
         which_term="“{}”에 해당하는 용어는 무엇인가?",
         explain="“{}”의 의미를 설명하시오.",
-        describe="“{}”의 특징이나 역할을 설명하시오.",
         why="{}. 그 이유를 설명하시오.",
         says="자료의 내용: “{}”",
     ),
