@@ -120,7 +120,11 @@ def _swapped(subject: Subject, glossary: Glossary) -> str | None:
         return None
     for rival in find_rivals(statement, mention, glossary, Counter()):
         if takes_place_of(rival.term, mention):
-            return statement.grammar.fill(mention.before, rival.form, mention.after)
+            own = rival.term.definition
+            articles = own and {own.before, mention.before} <= {"A ", "An ", "The "}
+            return statement.grammar.fill(
+                own.before if own and articles else mention.before, rival.form, mention.after
+            )
     return None
 
 

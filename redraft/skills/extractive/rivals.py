@@ -29,7 +29,10 @@ def find_rivals(
     candidates = [
         Rival(form, term)
         for term in glossary.terms.values()
-        if term.grammar is statement.grammar and (form := _form(term, shape))
+        if term.grammar is statement.grammar
+        and (form := _form(term, shape))
+        # Only a definition tells two kinds of one thing apart; any other sentence may be true of both.
+        and (mention.part is Part.DEFINED or _units(term)[-1] not in _units(right))
     ]
     nearest = heapq.nlargest(
         _CONSIDERED,
@@ -77,15 +80,20 @@ def _units(term: Term) -> list[str]:
 
 
 def _likeness(rival: Rival, right: Term, mention: Mention, statement: Statement) -> float:
-    """A shared head word makes a close rival in a definition, but often a second right answer elsewhere."""
+
     term = rival.term
     mine, theirs = _units(right), _units(term)
     at = bisect_left(term.positions, statement.position)
     distance = min(abs(position - statement.position) for position in term.positions[max(at - 1, 0) : at + 1])
     return (
         min(term.weight, 4) * 0.7
-        + (2.5 if mention.part is Part.DEFINED else -4.0) * (mine[-1] == theirs[-1])
-        + 1.5 * (right.definition is mention and takes_place_of(term, mention))
+        + 2.5 * (mine[-1] == theirs[-1])
+        + (right.definition is mention and term.definition is not None)
+        * (1.5 if takes_place_of(term, mention) else -1.5)
+        + 3.0
+        * bool(
+            statement.gloss and any(one.gloss and one.passage is statement.passage for one in term.statements)
+        )
         - 1.5 * (not term.statements and not term.heads)
         - 3.0 * (term.is_name != right.is_name)
         + 1.0 * (term.identity[-3:] == right.identity[-3:])

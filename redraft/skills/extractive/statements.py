@@ -65,21 +65,16 @@ class Statement:
         """How far it is from a finished sentence that needs no context."""
         unfinished = not self.gloss and not re.search('[.。：][”"」]?$', self.evidence)
         has_symbol = re.search(r"(?<=[a-z,] )[A-HJ-Zb-z](?=[ ,.)])|\w\(\w\)|\w/\w+/", self.text)
-        # "The algorithm ends" speaks of one that an earlier sentence named.
+        # "The algorithm ends" and "Updates are needed" leave it to an earlier sentence to say which.
         refers_back = any(
-            mention.before == "The "
-            and mention.part is Part.SUBJECT
-            and mention.term.isalpha()
-            and mention.term.islower()
+            self.grammar.is_generic(mention.term)
+            or (mention.before == "The " and mention.term.isalpha() and mention.term.islower())
             for mention in self.mentions
+            if mention.part is Part.SUBJECT
         )
         too_long = max(len(self.text) - 180, 0) / 40
         return (
-            (2 + 2 * ("," in self.text)) * unfinished
-            + 5 * bool(has_symbol)
-            + 3 * refers_back
-            + 1.5 * (len(self.words) < 5)
-            + too_long
+            2 * unfinished + 5 * bool(has_symbol) + 3 * refers_back + 1.5 * (len(self.words) < 5) + too_long
         )
 
     @cached_property

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from redraft.domain.material import Passage
 from redraft.skills.extractive.languages import grammar_of
@@ -19,6 +21,7 @@ def statements(language, text):
         ("en", "Draw the cell membrane on a sheet of paper."),
         ("en", "The cell membrane is shown in Figure 3."),
         ("en", "Structure and function of the cell membrane"),
+        ("en", "The membrane is a barrier, keeps the salts inside."),
         ("zh-TW", "這種細胞是生物體最基本的單位。"),
         ("zh-CN", "请画出细胞膜的结构并加以说明。"),
         ("ko", "이것은 세포의 유전 물질을 저장한다."),
@@ -57,3 +60,14 @@ def test_the_defined_term_is_found_whole(language, text, term):
 )
 def test_articles_and_particles_fit_the_term_and_hide_the_answer(language, before, term, after, expected):
     assert grammar_of(language).fill(before, term, after) == expected
+
+
+PIECES = "The |A |cell|is |are |called |When |, |.|: |“|”|(|)| |\n|```|細胞|是|。|「|」|세포|는 |이다|İ|7|-"
+
+
+@given(
+    st.sampled_from(["en", "zh-TW", "ko"]),
+    st.lists(st.sampled_from(PIECES.split("|")), max_size=30).map("".join),
+)
+def test_evidence_is_always_an_exact_quote(language, text):
+    assert all(statement.evidence in text for statement in statements(language, text))

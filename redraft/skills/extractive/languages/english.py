@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from redraft.skills.extractive.languages.english_words import Role, is_plural, lemmas, singular, tag
+from redraft.skills.extractive.languages.english_words import Role, Word, is_plural, lemmas, singular, tag
 from redraft.skills.extractive.languages.grammar import BLANK, Grammar, Span, Wording, both_ways
 
 _GENERIC = re.compile(
@@ -12,7 +12,8 @@ _GENERIC = re.compile(
     "introduction|conclusion|chapter|section|form|set|order|end|place|amount|approach|method|situation|"
     "element|item|work|value|need|task|level|basis|rule|aspect|concept|description|definition|difference|"
     "context|scenario|option|word|name|day|year|rest|person|topic|content|solution|"
-    "company|organi[sz]ation|user|developer|tool|party|lesson|course|figure|hint|book|proof|account|mean|update|lemma|theorem"
+    "company|organi[sz]ation|user|developer|tool|party|lesson|course|figure|hint|book|proof|account|"
+    "mean|data|update|lemma|theorem"
 )
 _FRAME = re.compile("like|even|near|still|further|back|well")
 _ARTICLE = re.compile(r"\b([Aa])n? ([“\"‘]?)$")
@@ -61,12 +62,21 @@ def _is_sentence(text: str) -> bool:
         r"\b(?:a|an|the|of|and|or|to|for|with|is|are|as|by|includes?|from|that|be)\W*$", text
     )
     has_subject = any(word.role is Role.NOUN for word in words[:verb])
-    is_spliced = (
-        re.search(r", (?!as|thus|plus)\w+s (?:an?|the) (?!.*\b(?:and|or)\b)", text)
-        and text.count(",") == 1
-        and not lead
+    return has_subject and not (is_order or ends_open or _is_spliced(words[verb:]))
+
+
+def _is_spliced(predicate: list[Word]) -> bool:
+    """Whether a second thought hangs on a bare comma, as it often does on slides."""
+    texts = [word.text for word in predicate]
+    if texts.count(",") != 1:
+        return False
+    tail = predicate[texts.index(",") + 1 :]
+    opens_bare = len(tail) > 3 and (tail[0].role is not Role.OTHER or set(lemmas(tail[0].text)) & {"VERB"})
+    return (
+        bool(opens_bare)
+        and not tail[0].text.endswith("ing")
+        and {"and", "or"}.isdisjoint(word.text for word in tail)
     )
-    return has_subject and not (is_order or ends_open or is_spliced)
 
 
 def _identity(term: str) -> str:
@@ -88,6 +98,8 @@ def _ask(before: str, term: str, after: str) -> str | None:
     match = re.match(r" (?:(must|should) )?(?:always |also )?([a-z]+) (?:an?|the) ", after)
     if not match or not (bases := lemmas(match[2]).get("VERB")) or bases[0] in {"be", "do", "make", "take"}:
         return None
+    if before == "The " and term.isalpha():
+        return None
     present = "do" if match[2] in bases else "does" if match[2].endswith("s") else "did"
     return f"What {match[1] or present} {before.lower()}{term} {bases[0]}?"
 
@@ -104,20 +116,25 @@ ENGLISH = Grammar(
     ask=_ask,
     opener=re.compile(
         r"(?:However|Therefore|Thus|Hence|Moreover|Furthermore|In addition|In fact|In general|In contrast|"
-        r"In other words|As a result|Also|Finally|Similarly|Of course|Note that|It turns out that),? (?=[a-z])"
+        r"In other words|As a result|Also|Finally|Similarly|Of course|Note that|"
+        r"It turns out that),? (?=[a-z])"
     ),
     dependent=re.compile(
-        r"^\w+ \w+ (?:later|earlier)\b|^(?:It|They|That|Its|Their|He|She|And|But|Or|So|Then|Now|Next|Also|Another|Other|Both|Each of|Yes|No|"
+        r"^\w+ \w+ (?:later|earlier)\b|^(?:It|They|That|Its|Their|He|She|And|But|Or|So|Then|Now|"
+        r"Next|Also|Another|Other|Both|Each of|Yes|No|"
         r"The (?:next|new|same|other)|Alternatively|Similar|"
         r"(?:Make|Take|Use|See|Check|Try|Run|Add|Find|Show|Give|Write|Keep|Collect|Plan)(?! (?:of|is|are)\b)|"
-        r"Otherwise|Instead|Again|First|Second|Third|Here|There|For (?:example|instance)|Let|Suppose|Assume)\b|"
+        r"Otherwise|Instead|Again|First|Second|Third|Here|There|For (?:example|instance)|Let|"
+        r"Suppose|Assume)\b|"
         r"^[^,]{0,40}, (?:it|they)\b|^\w+ (?:it|they|that)\b|"
         r"(?i:\b(?:this|these|those|such(?! as)|here|we|us|our|you|your|my|me|let|please|following|follows|"
         r"above(?! \w)|below(?! \w)|previous|earlier|former|latter|aforementioned|figure|fig|slides?|"
-        r"chapter|course to|similar(?! to)|lesson|lecture|exercise|homework|quiz|notebook|the (?:example|table|diagram|course|reader|file))\b)|\bI\b"
+        r"chapter|course to|similar(?! to)|lesson|lecture|exercise|homework|quiz|notebook|"
+        r"the (?:example|table|diagram|course|reader|file))\b)|\bI\b"
     ),
     hedge=re.compile(
-        r"(?i)\b(?:may|might|can|could|some|sometimes|often|many|usually|typically|generally|if|or|either|unless)\b"
+        r"(?i)\b(?:may|might|can|could|some|sometimes|often|many|usually|typically|generally|if|or|"
+        r"either|unless)\b"
     ),
     subject_before=re.compile(r"^(?:(?:An?|The|The term) )?[“\"‘']?$"),
     subject_after=re.compile(

@@ -15,15 +15,17 @@ _BEFORE_VERB = re.compile(
 )
 _FUNCTION = re.compile(
     "about|above|across|after|against|along|also|although|always|among|and|another|around|as|at|be|because|"
-    "been|before|behind|being|below|between|both|but|by|down|during|either|else|etc|even|few|for|from|he|here|"
+    "been|before|behind|being|below|between|both|but|by|down|during|either|else|etc|even|few|for|"
+    "from|he|here|"
     "how|however|i|if|in|inside|instead|into|it|itself|just|less|like|more|most|much|near|neither|never|nor|"
-    "not|of|off|often|on|once|one|only|onto|or|other|others|out|outside|over|own|per|rather|same|she|since|so|"
+    "not|of|off|often|on|once|one|only|onto|or|other|others|out|outside|over|own|per|rather|same|"
+    "she|since|so|"
     "still|such|than|that|them|themselves|then|there|these|they|this|those|through|throughout|thus|to|too|"
     "toward|towards|under|unless|until|up|upon|us|versus|very|via|vs|we|well|what|when|where|whereas|whether|"
     "which|while|who|whom|whose|why|with|within|without|yet|you|two|three|four|five|six|seven|eight|nine|ten|"
     "first|second|third|next|last|back|someone|anyone|something|anything|everything|nothing|sometimes|"
     "different|various|certain|multiple|given|following|new|good|typical|particular|specific|important|"
-    "now|possible|actual|term|previous"
+    "now|entire|corresponding|possible|actual|term|previous"
 )
 
 
@@ -56,7 +58,7 @@ def singular(noun: str) -> str:
 
 
 def is_plural(noun: str) -> bool:
-    return singular(noun) != noun.lower() and not noun.isupper()
+    return singular(noun) != noun.lower() and not noun.isupper() and "-" not in noun
 
 
 @lru_cache(maxsize=64)
