@@ -97,7 +97,7 @@ def _section(section: SectionContent, titled: bool) -> Iterator[Line]:
     yield Line(section.section_title, "bold cyan")
     for point in section.points:
         yield Line(point.text, label="• ", indent=2)
-        yield _source(point.source, titled, quoted=point.source.evidence != point.text)
+        yield _source(point.source, titled, quoted=point.source.evidence not in point.text)
 
 
 def _source(source: Source, titled: bool, *, indent: int = 4, quoted: bool = True) -> Line:

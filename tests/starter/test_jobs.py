@@ -6,6 +6,7 @@ from redraft.settings import load_settings
 from starter.connection import connect_embedded
 from starter.embedded.program import find_program
 from starter.embedded.server import running_server
+from tests.stand_in.server import Reply
 from tests.starter.commands import JOB, until
 
 KEY = "sk-never-on-disk"
@@ -24,7 +25,7 @@ def critics_are_waiting(stand_in):
 
 
 def test_after_everything_is_killed_show_finishes_the_job_without_writing_again(redraft, stand_in, model):
-    redraft.json(*JOB, "--id", "exam", "--detach", **model)
+    assert redraft.json(*JOB, "--id", "exam", "--detach", **model)["status"] == "running"
     until(lambda: critics_are_waiting(stand_in))
     redraft.kill_host()
     redraft.server.process().kill()
@@ -80,3 +81,12 @@ def test_a_cluster_needs_a_worker_and_an_id_stays_with_its_request(redraft):
     other = redraft.json(*JOB, "--id", "exam", "--difficulty", "hard", status=1, **cluster)
     assert other["error"]["type"] == "refused"
     assert not redraft.host
+
+
+def test_a_wrong_key_fails_the_job_and_names_the_setting(redraft, stand_in, model):
+    stand_in.on(WRITER, lambda call: Reply("Incorrect API key provided", status=401))
+
+    job = redraft.json(*JOB, status=1, **model)
+
+    assert job["status"] == "failed"
+    assert "OPENAI_API_KEY" in job["error"]["message"]
