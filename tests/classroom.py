@@ -30,7 +30,12 @@ class Classroom(AsyncExitStack):
     def __init__(self, client, database, stand_in, lesson, home):
         super().__init__()
         self.client, self.database, self.lesson = client, database, lesson
-        self.provider = {"base_url": stand_in.url, "model": "stand-in", "price": PRICE, "api_key": "sk-planted-key"}
+        self.provider = {
+            "base_url": stand_in.url,
+            "model": "stand-in",
+            "price": PRICE,
+            "api_key": "sk-planted-key",
+        }
         self.settings = {"home": home, "providers": {"default": self.provider}}
         self.queue = uuid4().hex
         self._worker = None
@@ -56,7 +61,9 @@ class Classroom(AsyncExitStack):
 
     async def start(self, prompt="5 multiple choice", material=None, id=None, **options):
         info = await ingest_file(self.database, material or self.lesson)
-        return await self.start_raw({"unique_content_id": info.material_id, "prompt": prompt, **options}, id=id)
+        return await self.start_raw(
+            {"unique_content_id": info.material_id, "prompt": prompt, **options}, id=id
+        )
 
     async def finished(self, handle):
         with suppress(WorkflowFailureError):

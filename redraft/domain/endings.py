@@ -35,7 +35,7 @@ def status_for(reason: StopReason) -> Status:
 
 def ending_without_draft(limit: StopReason | None, failures: list[Failure], terms: Terms) -> Ending:
     if limit is StopReason.TIME_LIMIT:
-        message = f"The time limit of {terms.timeout_seconds:g} s passed before a draft was written. Raise --timeout."
+        message = f"No draft was written within {terms.timeout_seconds:g} s. Raise --timeout."
         error = Failure(type=limit, message=message)
     elif failures:
         error = failures[0]

@@ -47,7 +47,7 @@ class MultipleChoice(BaseModel):
 
     @model_validator(mode="after")
     def _options_as_plain_text(self) -> Self:
-        """Out of habit, models letter the options, list the right one among the wrong, or key it by letter."""
+        """Models may letter the options, list the right one among the wrong, or key it by letter."""
         wrong, right = self.wrong_answers, self.right_answer.strip()
         if wrong and all(_LABEL.match(option) for option in wrong):
             wrong = [_LABEL.sub("", option, count=1) for option in wrong]
@@ -120,7 +120,7 @@ def question_prompt(desk: Desk, kind: QuestionType, assignments: Sequence[Assign
     system = "\n".join([desk.brief.plan.skill.prompt, GROUND_RULES, CRAFT, INSTRUCTIONS[kind]])
     labels = desk.passages(assignments)
     parts = [desk.opening(assignments)]
-    # Only questions on the same passages are shown, so a repair costs the same in a long exam as in a short one.
+    # Only questions on the same passages are shown, so that a repair costs no more in a long exam.
     near = [
         item.text
         for item in desk.others

@@ -27,7 +27,7 @@ def _any_of(words: dict[str, int]) -> str:
 
 
 NUMBER = (
-    r"(?:(?<![\d.,a-z])(?:(?<![^\s])-)?\d{1,3}(?:,\d{3})+|(?<![\d.a-z])(?:(?<![^\s])-)?\d{1,9}(?![\d]|\.\d)"
+    r"(?:(?<![\d.,a-z])(?:(?<![^\s])-)?\d{1,3}(?:,\d{3})+|(?<![\d.a-wyz])(?:(?<![^\s])-)?\d{1,9}(?![\d]|\.\d)"
     rf"|\b(?:(?:{_any_of(_TENS)}|ninety)[ -](?:one|two|three|four|five|six|seven|eight|nine)"
     rf"|(?:(?:a|one|two|three) )?hundred|(?:a )?dozen|{_any_of(_UNITS | _TENS)}|ninety)\b"
     rf"|(?<![가-힣])(?:{_any_of(_KOREAN)}){{1,2}}(?= ?(?:문제|문항|개|줄|가지|문장|[^가-힣]|$))"

@@ -12,18 +12,19 @@ from redraft.domain.request import Difficulty
 from redraft.skills.numerals import NUMBER, value_of
 
 _TYPES = {
-    QuestionType.MULTIPLE_CHOICE: r"\b(?:multi(?:ple)?[ -]?choices?|mcq?s?)\b|[單单][選选][題题]?|[選选][擇择][題题]?"
-    r"|객관식|선다형",
-    QuestionType.TRUE_FALSE: r"\b(?:true ?(?:/|-|or|and|-or-)? ?false|t ?/ ?f|tfs?)\b|是非[題题]?|判[斷断][題题]"
-    r"|[對对][錯错][題题]|참 ?[/·]? ?거짓|진위형|(?<![a-z])o ?/? ?x(?![a-z])",
-    QuestionType.SHORT_ANSWER: r"\b(?:short[ -]?answers?|open[ -]ended|saqs?)\b|[簡简]答[題题]?|[問问]答[題题]"
-    r"|단답[형식]|주관식|서술형",
+    QuestionType.MULTIPLE_CHOICE: r"\b(?:multi(?:ple)?[ -]?choices?|mcq?s?)\b"
+    r"|[單单][選选][題题]?|[選选][擇择][題题]?|객관식|선다형",
+    QuestionType.TRUE_FALSE: r"\b(?:true ?(?:/|-|or|and|-or-)? ?false|t ?/ ?f|tfs?)\b"
+    r"|是非[題题]?|判[斷断][題题]|[對对][錯错][題题]|참 ?[/·]? ?거짓|진위형|(?<![a-z])o ?/? ?x(?![a-z])",
+    QuestionType.SHORT_ANSWER: r"\b(?:short[ -]?answers?|open[ -]ended|saqs?)\b"
+    r"|[簡简]答[題题]?|[問问]答[題题]|단답[형식]|주관식|서술형",
 }
 _TYPE = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TYPES.items())
 _LEVELS = {
     Difficulty.EASY: r"\b(?:easy|simple|basic)\b|[簡简][單单]|容易|쉬운|쉽게",
     Difficulty.MEDIUM: r"\b(?:medium|moderate|intermediate)\b|中等|중간 난이도|보통 난이도",
-    Difficulty.HARD: r"\b(?:hard|difficult|challenging)\b|困[難难]|[較较]?[難难](?=的|一[點点])|어려운|어렵게",
+    Difficulty.HARD: r"\b(?:hard|difficult|challenging)\b"
+    r"|困[難难]|[較较]?[難难](?=的|一[點点])|어려운|어렵게",
 }
 _LANGUAGES = {
     "zh-CN": r"\bin simplified chinese\b|[用以]?[簡简][體体]中文",
@@ -33,13 +34,13 @@ _LANGUAGES = {
 }
 _COUNTER = r"(?:[題题道個个]|문제|문항|개)"
 _QUESTIONS = r"\b(?:questions?|items?|problems?)\b|[問问試试考]?[題题]目?|문제|문항|질문"
-_COUNT_FIRST = rf"(?P<count>{NUMBER}) ?(?:x|×|{_COUNTER}的?|questions? of)?[ ¦]*(?:{_TYPE})"
+_COUNT_FIRST = rf"(?P<count>{NUMBER}) ?(?:x|×|{_COUNTER}[的의]?|questions? of)?[ ¦]*(?:{_TYPE})"
 _TYPE_FIRST = (
     rf"(?:{_TYPE}) ?(?:questions?|문제|문항|퀴즈)?[은는을를으로]* ?[:=x×(]? ?(?P<count>{NUMBER}) ?{_COUNTER}?"
 )
 _EACH = rf"(?P<count>{NUMBER}) (?:questions? )?(?:of )?each\b|各 ?(?P<zh>{NUMBER})|각각? ?(?P<ko>{NUMBER})"
 _TOTAL = (
-    rf"(?P<count>{NUMBER})[ ¦-]*(?:{_COUNTER}[ ¦的]*)?(?:(?:exam|quiz|test|practice) )?(?:{_QUESTIONS})"
+    rf"(?P<count>{NUMBER})[ ¦-]*(?:{_COUNTER}[ ¦的의]*)?(?:(?:exam|quiz|test|practice) )?(?:{_QUESTIONS})"
     rf"|(?:문제|문항|퀴즈|질문)[을를]? ?(?P<ko>{NUMBER}) ?{_COUNTER}"
 )
 _POINTS = (
@@ -60,20 +61,20 @@ _TOPICS = [
     r"(?:[關关][於于]|有[關关]|[針针][對对]|主[題题][是為为:])([^¦,。;\n]+)",
     r"([^¦,.;\n]+?)(?:에 대[한해]서?|에 관[한해]서?|[와과]? ?관련[된한]?)",
 ]
-_FILLER_WORDS = (
-    "a an the and plus with of for from on about in to this that these my me us our i we you it its please can"
-    " could would like want need give make write create generate produce prepare draft set some few each all"
-    " whole entire total full based using attached uploaded material materials file files document pdf lesson"
-    " lecture chapter slides deck notes text course class students student type types level difficulty practice"
-    " mixed mix short brief quick x thanks"
-)
+_FILLER_WORDS = """
+    a an the and plus with of for from on about in to this that these my me us our i we you it its
+    please can could would like want need give make write create generate produce prepare draft set some
+    few each all whole entire total full based using attached uploaded material materials file files
+    document pdf lesson lecture chapter slides deck notes text course class students student type types
+    level difficulty practice mixed mix short brief quick x thanks
+"""
 _FILLER = re.compile(
     rf"\b(?:{'|'.join(_FILLER_WORDS.split())})\b"
-    r"|[請请]|[幫帮給给]我|我[想需]?要|根[據据]|依[據据照]|[這这本此][份個个篇]?|一[份個个些下]|教材|[講讲][義义]|文[件章]|"
-    r"[檔档]案|[內内]容|[課课]程?|投影片|[簡简][報报]|全部|整[份理]|生成|[產产]生|[製制]作|[設设][計计]|以及|[難难]度|[總总]?共|"
-    r"[出寫写做的和與与及跟加再把為为用道個个成]|"
-    r"(?:이|본|전체|자료|교재|강의|문서|파일|내용|슬라이드|바탕|기반|난이도|그리고|핵심|총|및|개|좀|만들어|작성|출제|생성|내어?|해|"
-    r"주세요|주십시오|줘|줄래|부탁합니다|으?로|에서|[을를은는과와의요]|하고|이?랑)+(?![가-힣])"
+    r"|[請请]|[幫帮給给]我|我[想需]?要|根[據据]|依[據据照]|[這这本此][份個个篇]?|一[份個个些下]|教材|[講讲][義义]|"
+    r"文[件章]|[檔档]案|[內内]容|[課课]程?|投影片|[簡简][報报]|全部|整[份理]|生成|[產产]生|[製制]作|[設设][計计]|以及|"
+    r"[難难]度|[總总]?共|[出寫写做的和與与及跟加再把為为用道個个成]|"
+    r"(?:이|본|전체|자료|교재|강의|문서|파일|내용|슬라이드|바탕|기반|난이도|그리고|핵심|총|및|개|좀|만들어|작성|출제|생성|"
+    r"내어?|해|주세요|주십시오|줘|줄래|부탁합니다|으?로|에서|[을를은는과와의요]|하고|이?랑)+(?![가-힣])"
 )
 
 
@@ -137,7 +138,8 @@ def read_wishes(prompt: str) -> Wishes:
 
 def _strike_level(request: _Request, words: str) -> bool:
     """`hard` is a level in "5 hard questions", and a topic in "questions on hard drives"."""
-    follows = rf"(?= ?[的]?(?:$|[,.;)¦]|\d|一[點点]|만들|내|출제|level|difficulty|[難难]度|{NUMBER}|{_EXAM}|{'|'.join(_TYPES.values())}))"
+    ending = r"$|[,.;)¦]|一[點点]|만들|내|출제|level|difficulty|[難难]度"
+    follows = rf"(?= ?的?(?:{ending}|{NUMBER}|{_EXAM}|{'|'.join(_TYPES.values())}))"
     return bool(request.strike(f"(?:{words}){follows}"))
 
 

@@ -68,7 +68,13 @@ def script_model(stand_in, **critics):
 
 
 def route(skill, **fields):
-    nothing = {"topics": [], "multiple_choice": 0, "true_false": 0, "short_answer": 0, "difficulty": "unstated"}
+    nothing = {
+        "topics": [],
+        "multiple_choice": 0,
+        "true_false": 0,
+        "short_answer": 0,
+        "difficulty": "unstated",
+    }
     return {"skill": skill, **nothing, "language": "en", "title": "A planned title", **fields}
 
 
@@ -101,15 +107,24 @@ def section(call):
 
 def cited_text(call):
     points = section(call)["points"]
-    return {"evidence": [each["evidence"] for each in points], "text": " ".join(each["text"] for each in points)}
+    return {
+        "evidence": [each["evidence"] for each in points],
+        "text": " ".join(each["text"] for each in points),
+    }
 
 
 def _common(task):
-    return {"id": task.id, "evidence": task.sentence, "explanation": "The lesson states this in so many words."}
+    return {
+        "id": task.id,
+        "evidence": task.sentence,
+        "explanation": "The lesson states this in so many words.",
+    }
 
 
 def _sentence(passage, notes):
-    if named := re.search(r"<sentence>\n(.*?)\n</sentence>|^Evidence: ([^\n]*)", notes, re.DOTALL | re.MULTILINE):
+    if named := re.search(
+        r"<sentence>\n(.*?)\n</sentence>|^Evidence: ([^\n]*)", notes, re.DOTALL | re.MULTILINE
+    ):
         sentence = named[1] or named[2]
         if sentence in passage:
             return sentence
