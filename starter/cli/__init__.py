@@ -9,6 +9,7 @@ import typer
 
 from starter.cli import jobs, materials, processes, run
 from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
+from starter.collector import collect_less_often
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (
@@ -42,6 +43,7 @@ def _redraft(
 
 
 def main(argv: list[str] | None = None) -> NoReturn:
+    collect_less_often()
     arguments = sys.argv[1:] if argv is None else argv
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -5,10 +5,12 @@ import sys
 from pathlib import Path
 
 from redraft.domain.errors import BadInput, RedraftError
+from starter.collector import collect_less_often
 from starter.embedded.roster import Host, Roster
 
 
 def main(home: Path, setup: str) -> int:
+    collect_less_often()
     roster = Roster(home)
     host = Host(pid=os.getpid(), background=True, setup=setup)
     # Commands that overlap may each start a process. All but one end here, before the slow imports.
