@@ -6,7 +6,6 @@ import time
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
 
-import sqlalchemy as sa
 from temporalio.api.enums.v1 import TaskQueueType
 from temporalio.api.taskqueue.v1 import TaskQueue
 from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
@@ -17,10 +16,9 @@ from temporalio.service import RPCError, RPCStatusCode
 
 from redraft.domain.errors import BadInput, RedraftError, Refused, Unavailable
 from redraft.domain.job import Ending, Failure, Status
-from redraft.domain.request import TASK_QUEUE, JobRequest
+from redraft.domain.request import TASK_QUEUE, JobRequest, check_job_id
 from redraft.store.database import Database
-from redraft.store.jobs import JobRecord, end_job, find_job, load_job
-from redraft.store.tables import jobs
+from redraft.store.jobs import JobRecord, end_job, find_job, load_job, running_job_ids
 from redraft.terms import same_request
 from starter.connection import Connection
 
@@ -49,6 +47,7 @@ async def start_job(
     connection: Connection, database: Database, job_id: str, request: JobRequest
 ) -> JobRecord:
     """Returns once the job has its record. An id that is taken by the same request gives that job."""
+    check_job_id(job_id)
     job = await find_job(database, job_id)
     if not job:
         await _start_workflow(await connection.client(), job_id, request)
@@ -104,9 +103,9 @@ async def request_cancel(connection: Connection, job_id: str) -> None:
 
 async def any_at_work(client: Client, database: Database) -> bool:
     """Whether a job needs this server's worker. A record that no open workflow stands behind does not."""
-    for row in await database.rows(sa.select(jobs.c.id).where(jobs.c.status == Status.RUNNING)):
+    for job_id in await running_job_ids(database):
         try:
-            if await _is_open(client, database, row["id"]):
+            if await _is_open(client, database, job_id):
                 return True
         except Lost:
             continue

@@ -10,7 +10,7 @@ from temporalio.exceptions import ApplicationError, ChildWorkflowError
 from activities.records import Closing, Opening, Records
 from redraft.domain.errors import BadInput
 from redraft.domain.job import Ending, JobStatus, Status, Terms
-from redraft.domain.request import JobRequest
+from redraft.domain.request import JobRequest, check_job_id
 from workflows.critic_loop import Commission, CriticLoop
 from workflows.intake import NOTHING, read
 from workflows.limits import outlasting_cancellation
@@ -27,6 +27,7 @@ class RedraftJob:
     @workflow.run
     async def run(self, given: RawValue = NOTHING) -> JobStatus:
         try:
+            check_job_id(workflow.info().workflow_id)
             request = read(given, JobRequest)
         except BadInput as error:
             raise ApplicationError(f"Wrong request: {error}", type=error.kind, non_retryable=True) from None

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringConstraints, field_validator
 
 from redraft.domain.draft import QuestionType
+from redraft.domain.errors import BadInput
 
 DEFAULT_QUESTIONS = 10
 MAX_QUESTIONS = 200
@@ -93,6 +94,12 @@ def check_counts(counts: dict[QuestionType, int]) -> dict[QuestionType, int]:
             f"ask for 1 to {MAX_QUESTIONS} questions, not {min([total, *counts.values(), 0]) or total}"
         )
     return {kind: count for kind, count in counts.items() if count}
+
+
+def check_job_id(job_id: str) -> None:
+    """A job's children and records are named `JOB/…`, and its id is a segment of a URL."""
+    if "/" in job_id or not job_id.strip(".") or not job_id.isprintable():
+        raise BadInput(f"The id {job_id!r} cannot name a job: use printable characters, and no slash.")
 
 
 class JobRequest(BaseModel, extra="forbid"):

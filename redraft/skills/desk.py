@@ -48,6 +48,7 @@ class Desk:
         level = f" Difficulty: {plan.difficulty}." if plan.difficulty else ""
         return "\n\n".join(
             [
+                quoted("course", plan.title),
                 *passages,
                 "The teacher's request for the whole work:\n" + quoted("request", self.brief.request),
                 f"Write everything but the evidence in {language}.{level}",

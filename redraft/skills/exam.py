@@ -17,8 +17,8 @@ TOKENS_A_QUESTION = 450
 
 CRAFT = """\
 Each question tests one central idea of its passage, and no two test the same one. Students see neither \
-the passages nor the evidence, so a question stands alone: it never mentions "the passage", "the text", a \
-figure or a slide, and it does not give away its own answer or another's.
+the passages nor the evidence, so a question names its own setting: it never mentions "the passage", "the \
+text", a figure or a slide, and it does not give away its own answer or another's.
 `explanation` is one sentence on why the answer is right."""
 
 INSTRUCTIONS = {

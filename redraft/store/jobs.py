@@ -66,8 +66,9 @@ async def list_jobs(database: Database, limit: int) -> list[JobRecord]:
     return [JobRecord.model_validate(dict(row)) for row in await database.rows(query)]
 
 
-async def any_running(database: Database) -> bool:
-    return bool(await database.rows(sa.select(jobs.c.id).where(jobs.c.status == Status.RUNNING).limit(1)))
+async def running_job_ids(database: Database) -> list[str]:
+    rows = await database.rows(sa.select(jobs.c.id).where(jobs.c.status == Status.RUNNING))
+    return [row["id"] for row in rows]
 
 
 def while_running(job_id: str) -> sa.Update:
