@@ -64,7 +64,7 @@ class Statement:
     def roughness(self) -> float:
         """How far it is from a finished sentence that needs no context."""
         unfinished = not self.gloss and not re.search('[.。：][”"」]?$', self.evidence)
-        has_symbol = re.search(r"(?<=[a-z,] )[A-HJ-Zb-z](?=[ ,.)])|\w\(\w\)|\w/\w+/", self.text)
+        has_symbol = re.search(r"(?<=[a-z,] )[A-HJ-WZb-z](?=[ ,.)])|\w\(\w\)|\w/\w+/", self.text)
         # "The algorithm ends" and "Updates are needed" leave it to an earlier sentence to say which.
         refers_back = any(
             self.grammar.is_generic(mention.term)

@@ -71,7 +71,7 @@ def _is_spliced(predicate: list[Word]) -> bool:
     if texts.count(",") != 1:
         return False
     tail = predicate[texts.index(",") + 1 :]
-    opens_bare = len(tail) > 3 and (tail[0].role is not Role.OTHER or set(lemmas(tail[0].text)) & {"VERB"})
+    opens_bare = len(tail) > 2 and (tail[0].role is not Role.OTHER or set(lemmas(tail[0].text)) & {"VERB"})
     return (
         bool(opens_bare)
         and not tail[0].text.endswith("ing")
@@ -122,7 +122,7 @@ ENGLISH = Grammar(
     dependent=re.compile(
         r"^\w+ \w+ (?:later|earlier)\b|^(?:It|They|That|Its|Their|He|She|And|But|Or|So|Then|Now|"
         r"Next|Also|Another|Other|Both|Each of|Yes|No|"
-        r"The (?:next|new|same|other)|Alternatively|Similar|"
+        r"The (?:next|new|same|other)|Alternatively|One more|Similar|"
         r"(?:Make|Take|Use|See|Check|Try|Run|Add|Find|Show|Give|Write|Keep|Collect|Plan)(?! (?:of|is|are)\b)|"
         r"Otherwise|Instead|Again|First|Second|Third|Here|There|For (?:example|instance)|Let|"
         r"Suppose|Assume)\b|"
