@@ -99,7 +99,7 @@ class Critics(Steps):
     @activity.defn
     async def keep_best(self, settling: Settling) -> Standing:
         job, brief, base = await self._papers(settling)
-        best = await self._judged(job, settling)
+        best = judged = await self._judged(job, settling)
         repairs = compare(base, best) if base else []
         if base and not all(repair.kept for repair in repairs):
             # Old and new items now stand together for the first time, and may clash.
@@ -119,7 +119,14 @@ class Critics(Steps):
         )
         draft_id = settling.record_id("best")
         await save_best_draft(self.database, job.id, draft_id, best)
-        return standing(draft_id, best, brief, job.terms, improved=not base or improved(base, best))
+        return standing(
+            draft_id,
+            best,
+            brief,
+            job.terms,
+            improved=not base or improved(base, best),
+            unrated=judged.unrated or best.unrated,
+        )
 
     async def _judged(self, job: JobRecord, settling: Settling) -> CheckedDraft:
         checked = await load_draft(self.database, settling.record_id("draft"))

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from redraft.domain.draft import Draft, Item
 from redraft.domain.request import Critic
-from redraft.domain.verdict import Evaluation, Outcome, TaskSatisfaction, Verdict
+from redraft.domain.verdict import Outcome, TaskSatisfaction, Verdict
 
 
 class Repair(BaseModel):
@@ -46,6 +46,10 @@ class CheckedDraft(BaseModel):
     def passed(self) -> bool:
         satisfied = self.task is None or self.task.outcome is Outcome.PASSED
         return satisfied and all(verdict.passed for verdict in self.verdicts.values())
+
+    @property
+    def unrated(self) -> bool:
+        return any(verdict.having(Outcome.UNRATED) for verdict in self.verdicts.values())
 
 
 def rank(verdict: Verdict) -> tuple[int, int, int, float]:
@@ -92,7 +96,3 @@ def improved(earlier: CheckedDraft, later: CheckedDraft) -> bool:
         item_id not in earlier.verdicts or rank(verdict) < rank(earlier.verdicts[item_id])
         for item_id, verdict in later.verdicts.items()
     )
-
-
-def evaluations_of(verdicts: dict[str, Verdict]) -> list[Evaluation]:
-    return [evaluation for verdict in verdicts.values() for evaluation in verdict.evaluations]

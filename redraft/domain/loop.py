@@ -11,7 +11,6 @@ from redraft.domain.checked import CheckedDraft
 from redraft.domain.job import Engine, Terms
 from redraft.domain.plan import Brief, Refinement, Slot
 from redraft.domain.request import Critic
-from redraft.domain.verdict import Outcome
 
 
 class Round(BaseModel):
@@ -83,7 +82,9 @@ def slots_to_repair(checked: CheckedDraft, brief: Brief, terms: Terms) -> list[S
     return [slot for slot in brief.slots if slot.id in failed or (refill and slot.id not in checked.verdicts)]
 
 
-def standing(draft_id: str, checked: CheckedDraft, brief: Brief, terms: Terms, *, improved: bool) -> Standing:
+def standing(
+    draft_id: str, checked: CheckedDraft, brief: Brief, terms: Terms, *, improved: bool, unrated: bool
+) -> Standing:
     verdicts = checked.verdicts.values()
     passing = sum(verdict.passed for verdict in verdicts)
     return Standing(
@@ -92,7 +93,7 @@ def standing(draft_id: str, checked: CheckedDraft, brief: Brief, terms: Terms, *
         critiqued=bool(checked.critics),
         improved=improved,
         flawed=any(verdict.needs_repair for verdict in verdicts),
-        unrated=any(verdict.having(Outcome.UNRATED) for verdict in verdicts),
+        unrated=unrated,
         short=len(verdicts) < brief.plan.question_count,
         repairs=batches(slots_to_repair(checked, brief, terms), terms),
     )

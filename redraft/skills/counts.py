@@ -18,8 +18,9 @@ def question_counts(request: JobRequest, wishes: Wishes) -> dict[QuestionType, i
     if total is None and (wishes.types or not counts):
         total = max(DEFAULT_QUESTIONS, stated + len(wishes.types))
     if total is not None and (total > stated or not counts):
-        free = {kind: share for kind, share in _USUAL_MIX.items() if kind not in counts}
-        shares = dict.fromkeys(wishes.types, 1) or free or _USUAL_MIX
+        mix = {kind: share for kind, share in _USUAL_MIX.items() if kind not in wishes.unwanted} or _USUAL_MIX
+        free = {kind: share for kind, share in mix.items() if kind not in counts}
+        shares = dict.fromkeys(wishes.types, 1) or free or mix
         for kind, count in _apportion(total - stated, shares).items():
             counts[kind] = counts.get(kind, 0) + count
     try:

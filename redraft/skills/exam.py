@@ -49,12 +49,14 @@ class MultipleChoice(BaseModel):
     def _options_as_plain_text(self) -> Self:
         """Models may letter the options, list the right one among the wrong, or key it by letter."""
         wrong, right = self.wrong_answers, self.right_answer.strip()
-        if wrong and all(_LABEL.match(option) for option in wrong):
+        lettered = bool(wrong) and all(_LABEL.match(option) for option in wrong)
+        if lettered:
             wrong = [_LABEL.sub("", option, count=1) for option in wrong]
             right = _LABEL.sub("", right, count=1) if _LABEL.match(right) else right
-        if len(wrong) == len(LETTERS) and (
-            letter := key_letter(right, dict(zip(LETTERS, wrong, strict=True)))
-        ):
+        # Beside options with no letters, a bare "C" may be the answer itself: the language, or the vitamin.
+        bare = right in LETTERS and right not in wrong and not lettered
+        listed = dict(zip(LETTERS, wrong, strict=False))
+        if len(wrong) == len(LETTERS) and not bare and (letter := key_letter(right, listed)):
             right = wrong.pop(LETTERS.index(letter))
         self.wrong_answers, self.right_answer = wrong, right
         return self

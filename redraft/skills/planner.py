@@ -105,14 +105,16 @@ def _skill_by_rule(request: JobRequest, wishes: Wishes, skills: dict[str, Skill]
 
 
 def _with_route(wishes: Wishes, route: Route) -> Wishes:
-    """The model's reading fills in only what the rules did not find."""
+    """The model's reading fills in what the rules did not find, and overrules them where in doubt."""
     routed = {kind: count for kind in QuestionType if (count := getattr(route, kind)) > 0}
     agrees = wishes.total in (None, sum(routed.values())) and set(wishes.types) <= set(routed)
-    if agrees and routed and not wishes.counts:
-        wishes = replace(wishes, counts=routed, types=[])
+    if routed and (wishes.doubtful or (agrees and not wishes.counts)):
+        wishes = replace(wishes, counts=routed, types=[], total=None)
+    # A few words after "about" are a topic whatever the model says; a longer phrase may be none.
+    stated = [topic for topic in wishes.topics if len(topic.split()) <= 3]
     return replace(
         wishes,
-        topics=[topic.strip() for topic in route.topics if topic.strip()],
+        topics=[topic.strip() for topic in route.topics if topic.strip()] or stated,
         difficulty=wishes.difficulty
         or next((level for level in Difficulty if level == route.difficulty), None),
         language=wishes.language or _language_code(route.language),

@@ -13,7 +13,7 @@ from redraft.skills.numerals import NUMBER, value_of
 
 _TYPES = {
     QuestionType.MULTIPLE_CHOICE: r"\b(?:multi(?:ple)?[ -]?choices?|mcq?s?)\b"
-    r"|[單单][選选][題题]?|[選选][擇择][題题]?|객관식|선다형",
+    r"|[單单][選选][題题]?|[選选][擇择][題题]?|객관식(?: ?[45]지 ?선다형?)?|(?:[45]지 ?)?선다형?",
     QuestionType.TRUE_FALSE: r"\b(?:true ?(?:/|-|or|and|-or-)? ?false|t ?/ ?f|tfs?)\b"
     r"|是非[題题]?|判[斷断][題题]|[對对][錯错][題题]|참 ?[/·]? ?거짓|진위형|(?<![a-z])o ?/? ?x(?![a-z])",
     QuestionType.SHORT_ANSWER: r"\b(?:short[ -]?answers?|open[ -]ended|saqs?)\b"
@@ -52,16 +52,28 @@ _SUMMARY = (
     r"\b(?:summar(?:y|i[sz]e)|outline|overview|recap|tl;?dr|(?:key|main) (?:points|ideas|takeaways))\b"
     r"|摘要|[總总][結结]|重[點点]|大[綱纲]|概述|[歸归][納纳]|요약|정리"
 )
+_RANGE = r"(\d{1,5})(?: ?(?:[頁页]? ?[-–~到至]|to|through) ?第? ?(\d{1,5}))?"
+_RANGES = rf"{_RANGE}(?: ?(?:,|、|and|, and) ?{_RANGE}(?! ?(?:{_EXAM}|{'|'.join(_TYPES.values())})))*"
+# "1頁摘要" and "1페이지로" give a length, not a place.
 _PAGES = (
-    r"\b(?:(?:from|on|of|for) )?(?:pages?|pp?\.|slides?) ?(\d{1,5})(?: ?(?:-|–|to|through) ?(\d{1,5}))?\b"
-    r"|第? ?(\d{1,5}) ?(?:[頁页]? ?[-–~到至] ?第? ?(\d{1,5}) ?)?(?:[頁页]|페이지|쪽)"
+    rf"\b(?:(?:from|on|of|for) )?(?:pages?|pp?\.|slides?) ?{_RANGES}\b|第 ?{_RANGES} ?[頁页]"
+    rf"|(?=\d+ ?[-–~到至]){_RANGES} ?[頁页]|{_RANGES} ?(?:페이지|쪽)(?! ?(?:으?로|분량|짜리|이내|요약))"
 )
+_LABEL = r"\b(?:chapter|unit|week|lesson|lecture|section|module|part|grade|year|class|level) \d+\w?\b"
+_UNWANTED = (
+    rf"(?:\b(?:no|without|except|not)(?: any)? |不要|不含|不需要|[沒没]有)(?:{'|'.join(_TYPES.values())})"
+    rf"|(?:{'|'.join(_TYPES.values())})(?: ?문제)?[은는을를]? ?(?:빼고|제외\w*|없이|말고)"
+)
+_NEGATION = r"\b(?:no|not|without|except|never|\w+n't)\b|[不別别沒没勿]|않|말고|빼고|제외|없이"
+_ASKS = r"^\W*(?:what|why|how|which|who|when|where|explain)\b|什[麼么]|如何|[為为]何|무엇|왜 |어떻게"
 _TOPICS = [
     r"\b(?:about|on|covering|regarding|concerning|focus(?:ing|ed)? on)\s+([^¦;?!\n]+)",
     r"(?:[關关][於于]|有[關关]|[針针][對对]|主[題题][是為为:])([^¦,。;\n]+)",
     r"([^¦,.;\n]+?)(?:에 대[한해]서?|에 관[한해]서?|[와과]? ?관련[된한]?)",
 ]
+_TOPIC_END = r"\. | with (?=answers|an answer|explanations)| for (?=(?:\w+ )?(?:students|graders|beginners))"
 _FILLER_WORDS = """
+    everything anything reading handout book textbook article above given answer answers key explanations
     a an the and plus with of for from on about in to this that these my me us our i we you it its
     please can could would like want need give make write create generate produce prepare draft set some
     few each all whole entire total full based using attached uploaded material materials file files
@@ -85,6 +97,7 @@ class Wishes:
     display_type: DisplayType | None = None
     counts: dict[QuestionType, int] = field(default_factory=dict)
     types: list[QuestionType] = field(default_factory=list)
+    unwanted: list[QuestionType] = field(default_factory=list)
     total: int | None = None
     points: int | None = None
     topics: list[str] = field(default_factory=list)
@@ -96,6 +109,11 @@ class Wishes:
     @property
     def plain(self) -> bool:
         return self.display_type is not None and not self.rest
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether a number or a negation that no rule understood may change what the rules did read."""
+        return bool(re.search(rf"\d|{_NEGATION}", self.rest))
 
 
 class _Request:
@@ -118,21 +136,20 @@ def read_wishes(prompt: str) -> Wishes:
     request = _Request(prompt)
     wishes = Wishes()
     for match in request.strike(_PAGES):
-        bounds = [int(number) for number in match.groups() if number]
-        wishes.pages.append((bounds[0], bounds[-1]))
+        wishes.pages += [(int(first), int(last or first)) for first, last in re.findall(_RANGE, match[0])]
+    labels = [match[0] for match in request.strike(_LABEL)]
     wishes.language = next((code for code, words in _LANGUAGES.items() if request.strike(words)), None)
-    wishes.difficulty = next(
-        (level for level, words in _LEVELS.items() if _strike_level(request, words)), None
-    )
-    _read_counts(request, wishes)
+    _read_counts_and_level(request, wishes)
     if wishes.counts or wishes.types or wishes.total is not None:
         wishes.display_type = DisplayType.EXAM
-    elif (summary := request.position(_SUMMARY)) != (exam := request.position(_EXAM)):
-        wishes.display_type = DisplayType.SUMMARY if summary < exam else DisplayType.EXAM
+    elif (summary := request.position(_SUMMARY)) < (exam := request.position(_EXAM)):
+        wishes.display_type = DisplayType.SUMMARY
+    elif exam < summary and not re.search(_ASKS, prompt, re.IGNORECASE):
+        wishes.display_type = DisplayType.EXAM
     if wishes.display_type is DisplayType.SUMMARY:
         wishes.points = next((_count(match) for match in request.strike(_POINTS)), None)
     _read_topics(request, wishes)
-    wishes.rest = _without_filler(request.text)
+    wishes.rest = " ".join([*labels, _without_filler(request.text)]).strip()
     return wishes
 
 
@@ -143,7 +160,14 @@ def _strike_level(request: _Request, words: str) -> bool:
     return bool(request.strike(f"(?:{words}){follows}"))
 
 
-def _read_counts(request: _Request, wishes: Wishes) -> None:
+def _read_counts_and_level(request: _Request, wishes: Wishes) -> None:
+    for match in request.strike(_UNWANTED):
+        wishes.unwanted += [_type(named) for named in re.finditer(_TYPE, match[0], re.IGNORECASE)]
+    levels = [level for level, words in _LEVELS.items() if _strike_level(request, words)]
+    if len(levels) == 1 and not re.search(_NEGATION, request.text, re.IGNORECASE):
+        wishes.difficulty = levels[0]
+    elif levels:
+        request.text += " ¦ " + " ".join(levels)
     each = next((_count(match) for match in request.strike(_EACH)), None)
     # In "MC 5 TF 3" the 5 also stands before a type, so the first phrase shows which way the writer counts.
     for pattern in sorted([_COUNT_FIRST, _TYPE_FIRST], key=request.position):
@@ -167,9 +191,7 @@ def _read_topics(request: _Request, wishes: Wishes) -> None:
     )
     for pattern in _TOPICS:
         for match in request.strike(pattern):
-            phrase, *after = re.split(
-                r"\. | for (?=\w+ (?:students|graders)|students|beginners)", match[1], maxsplit=1
-            )
+            phrase, *after = re.split(_TOPIC_END, match[1], maxsplit=1)
             request.text += " ".join(["", *after])
             names = (
                 re.sub(r"^the |[的.]$", "", name.strip(), flags=re.IGNORECASE)

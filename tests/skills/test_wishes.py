@@ -86,3 +86,57 @@ def test_language_level_length_and_pages_are_understood_by_rule():
 )
 def test_anything_else_is_not_plain(prompt):
     assert not read_wishes(prompt).plain
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("4 questions, no true/false", (3, 0, 1)),
+        ("出8題，不要是非題", (6, 0, 2)),
+        ("객관식 빼고 4문제", (0, 2, 2)),
+        ("3 easy multiple choice and 2 hard short answer", (3, 0, 2)),
+        ("chapter 3 multiple choice quiz", (10, 0, 0)),
+        ("grade 8 multiple choice quiz, 5 questions", (5, 0, 0)),
+        ("객관식 4지선다 5문제", (5, 0, 0)),
+        ("pages 3-5, 4 multiple choice", (4, 0, 0)),
+    ],
+)
+def test_other_numbers_and_negations_do_not_become_counts(prompt, expected):
+    assert counts(prompt) == expected
+
+
+def test_a_negated_level_is_left_to_the_model():
+    wishes = read_wishes("5 questions, not too hard")
+
+    assert (wishes.difficulty, wishes.plain) == (None, False)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "topics"),
+    [
+        ("5 MCQs based on the attached reading", []),
+        ("quiz on everything", []),
+        ("5 questions on greedy algorithms with answers", ["greedy algorithms"]),
+    ],
+)
+def test_filler_is_no_topic(prompt, topics):
+    assert read_wishes(prompt).topics == topics
+
+
+@pytest.mark.parametrize(
+    ("prompt", "pages"),
+    [
+        ("Summarize slides 3 and 7", [(3, 3), (7, 7)]),
+        ("Summarize pages 3-5 and 9-10", [(3, 5), (9, 10)]),
+        ("第3到5頁的摘要", [(3, 5)]),
+        ("3~5페이지를 요약해줘", [(3, 5)]),
+        ("1페이지로 요약해줘", []),
+        ("請寫1頁摘要", []),
+    ],
+)
+def test_pages_are_told_from_a_length(prompt, pages):
+    assert read_wishes(prompt).pages == pages
+
+
+def test_a_question_that_holds_the_word_problem_asks_for_no_exam():
+    assert read_wishes("What problem does Huffman coding solve?").display_type is None

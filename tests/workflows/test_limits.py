@@ -3,6 +3,7 @@ import itertools
 import pytest
 
 from tests.classroom import questions, until
+from tests.stand_in.critics import items_in
 from tests.stand_in.server import Reply
 from tests.stand_in.writers import multiple_choice, script_model, tasks_in
 
@@ -134,3 +135,19 @@ async def test_cancelling_before_any_worker_runs_leaves_no_job_running(classroom
     await classroom.start_worker()
 
     assert (await classroom.finished(handle)).status == "cancelled"
+
+
+async def test_a_critic_that_goes_down_during_a_repair_is_named_as_the_reason(classroom, stand_in):
+    script_model(stand_in, ratings=lambda text: 3)
+    stand_in.on(
+        "FactVerdicts",
+        lambda call: (
+            Reply("no", status=404)
+            if "Choose" in call.user
+            else {"items": [{"id": id, "reason": "", "verdict": "supported"} for id, _ in items_in(call)]}
+        ),
+    )
+
+    job = await classroom.run()
+
+    assert (job.stop_reason, job.critic_summary.total_iterations) == ("critic_unavailable", 2)
