@@ -15,6 +15,7 @@ from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from redraft.domain.errors import BadInput, describe
+from redraft.domain.feedback import Guardrails
 from redraft.domain.plan import Skill
 from redraft.domain.request import Dollars, Iterations, Mode, Role, Seconds
 from redraft.llm.provider import DEFAULT_PROVIDER, OPENAI_URL, Key, Price, Provider, ServerUrl
@@ -50,6 +51,10 @@ class Settings(BaseSettings):
     max_tokens: int = Field(1_000_000, gt=0, le=10**12)
     timeout_seconds: Seconds = 900
     skills: list[Skill] = []
+
+    review_timeout_seconds: Seconds = 30 * 86_400
+    guardrails: Guardrails = Guardrails()
+    learning_rollout: int | None = Field(None, ge=0, le=100)
 
     @classmethod
     def settings_customise_sources(
@@ -142,8 +147,9 @@ def variable_names() -> dict[str, Location]:
     names: dict[str, Location] = {
         (field if field.startswith(_UNPREFIXED) else f"redraft_{field}").upper(): (field,)
         for field in Settings.model_fields
-        if field not in ("providers", "roles", "skills")
+        if field not in ("providers", "roles", "skills", "guardrails")
     }
+    names |= {f"REDRAFT_{field.upper()}": ("guardrails", field) for field in Guardrails.model_fields}
     tunable = [(field,) for field in Provider.model_fields if field != "price"]
     for path in [*tunable, *(("price", side) for side in Price.model_fields)]:
         names["__".join(["REDRAFT_PROVIDER", *path]).upper()] = ("providers", DEFAULT_PROVIDER, *path)

@@ -15,6 +15,7 @@ _FROM_SETTINGS = {
     "max_iterations": "max_critic_iterations",
     "max_cost_usd": "max_cost_usd",
     "timeout_seconds": "timeout_seconds",
+    "review_timeout_seconds": "review_timeout_seconds",
 }
 
 
@@ -55,6 +56,10 @@ def terms_for(request: JobRequest, settings: Settings) -> Terms:
         rag_cache=settings.enable_rag_cache,
         partial_refinement=settings.enable_partial_refinement,
         batch_size=writer.batch_size,
+        review_seconds=(request.review_timeout_seconds or settings.review_timeout_seconds)
+        if request.review
+        else None,
+        guardrails=settings.guardrails,
     )
 
 

@@ -18,7 +18,7 @@ from redraft.domain.errors import BadInput, RedraftError, Refused, Unavailable
 from redraft.domain.job import Ending, Failure, Status
 from redraft.domain.request import TASK_QUEUE, JobRequest, check_job_id
 from redraft.store.database import Database
-from redraft.store.jobs import JobRecord, end_job, find_job, load_job, running_job_ids
+from redraft.store.jobs import JobRecord, end_job, find_job, load_job, working_job_ids
 from redraft.terms import same_request
 from starter.connection import Connection
 
@@ -103,7 +103,7 @@ async def request_cancel(connection: Connection, job_id: str) -> None:
 
 async def any_at_work(client: Client, database: Database) -> bool:
     """Whether a job needs this server's worker. A record that no open workflow stands behind does not."""
-    for job_id in await running_job_ids(database):
+    for job_id in await working_job_ids(database):
         try:
             if await _is_open(client, database, job_id):
                 return True

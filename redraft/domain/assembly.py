@@ -37,6 +37,7 @@ def assemble(
         verdicts={item.id: verdicts[item.id] for item in ordered},
         writers=writers,
         iterations=base.iterations if base else [],
+        edited=base.edited if base else [],
     )
 
 

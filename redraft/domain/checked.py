@@ -41,6 +41,7 @@ class CheckedDraft(BaseModel):
     writers: dict[str, str]
     task: TaskSatisfaction | None = None
     iterations: list[Iteration] = []
+    edited: list[str] = []
 
     @property
     def passed(self) -> bool:

@@ -7,9 +7,10 @@ from pydantic import BaseModel, Field
 from redraft.domain.content import Content
 from redraft.domain.critic_summary import CriticSummary, Visualization
 from redraft.domain.draft import DisplayType
-from redraft.domain.job import Engine, Failure, Progress, Status, StopReason, Usage
+from redraft.domain.job import Engine, Failure, Progress, ReviewState, Status, StopReason, Usage
 from redraft.domain.plan import Part, Refinement
 from redraft.domain.request import Difficulty, JobRequest
+from redraft.domain.trail import Entry
 
 
 class Result(BaseModel):
@@ -29,10 +30,24 @@ class PlanView(BaseModel):
     parts: list[Part]
 
 
+class Change(BaseModel):
+    """An item as plain text in two versions. One that was added has no `before`, one deleted no `after`."""
+
+    question_number: int
+    before: str | None
+    after: str | None
+
+
 class Review(BaseModel):
-    state: str | None
+    """`changes` lead to the version shown from the one before it. `held_back` are those of a revision
+    that was rolled back for quality and can still be taken."""
+
+    state: ReviewState | None
     version: int | None
-    history: list[object] = []
+    expires_at: datetime | None = None
+    history: list[Entry] = []
+    changes: list[Change] = []
+    held_back: list[Change] = []
 
 
 class Step(BaseModel):

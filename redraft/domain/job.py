@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
+from redraft.domain.feedback import Guardrails
 from redraft.domain.request import Critic, Mode, Role
 
 
@@ -25,6 +26,20 @@ class StopReason(StrEnum):
     TIME_LIMIT = "time_limit"
     CRITIC_UNAVAILABLE = "critic_unavailable"
     MATERIAL_EXHAUSTED = "material_exhausted"
+
+
+class ReviewState(StrEnum):
+    NOT_REQUIRED = "not_required"
+    PENDING = "pending"
+    REVISING = "revising"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+    CANCELLED = "cancelled"
+
+    @property
+    def is_open(self) -> bool:
+        return self in (ReviewState.PENDING, ReviewState.REVISING)
 
 
 class Engine(StrEnum):
@@ -58,6 +73,8 @@ class Terms(BaseModel):
     rag_cache: bool
     partial_refinement: bool
     batch_size: int
+    review_seconds: float | None
+    guardrails: Guardrails
 
     @property
     def engine(self) -> Engine:
@@ -82,7 +99,7 @@ class JobStatus(BaseModel):
     """The answer to the `status` query."""
 
     status: Status
-    review_state: str | None = None
+    review_state: ReviewState | None = None
     version: int | None = None
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from redraft.domain.draft import DisplayType, Item, QuestionType
 from redraft.domain.material import Passage
 from redraft.domain.request import Difficulty
+from redraft.domain.style import Style
 
 
 class Refinement(StrEnum):
@@ -43,6 +44,7 @@ class Plan(BaseModel):
     topics: list[str] = []
     parts: list[Part] = []
     points: int | None = None
+    style: Style = Style()
 
     @property
     def question_count(self) -> int:
@@ -67,12 +69,16 @@ class Slot(BaseModel):
 
 
 class Brief(BaseModel):
-    """All that the writer and the critics are shown. It is retrieved once and kept with the job."""
+    """All that the writer and the critics are shown. It is retrieved once and kept with the job.
+
+    A feedback round has a brief of its own, with the person's `instruction`.
+    """
 
     request: str
     plan: Plan
     slots: list[Slot]
     passages: dict[str, Passage]
+    instruction: str = ""
 
     def slot(self, item_id: str) -> Slot:
         return next(slot for slot in self.slots if slot.id == item_id)

@@ -36,6 +36,7 @@ class Difficulty(StrEnum):
 class Role(StrEnum):
     WRITER = "writer"
     CRITIC = "critic"
+    FEEDBACK = "feedback"
 
 
 def _storable(text: str) -> str:
@@ -117,6 +118,9 @@ class JobRequest(BaseModel, extra="forbid"):
     max_iterations: Iterations | None = None
     max_cost_usd: Dollars | None = None
     timeout_seconds: Seconds | None = None
+    review: bool = True
+    review_timeout_seconds: Seconds | None = None
+    reopens: Name | None = Field(None, description="A closed job, whose last version is reviewed again.")
     debug_mode: bool = False
     providers: dict[Role, Name] | None = Field(None, description="The provider's name for each role.")
 

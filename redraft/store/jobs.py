@@ -1,12 +1,13 @@
 """The `orchestration_jobs` table. While a job is open, only its workflow writes here."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Self
 
 import sqlalchemy as sa
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from redraft.domain.errors import NotFound
-from redraft.domain.job import Ending, Failure, Progress, Status, StopReason, Terms
+from redraft.domain.job import Ending, Failure, Progress, ReviewState, Status, StopReason, Terms
 from redraft.domain.plan import Plan
 from redraft.domain.request import JobRequest, Mode
 from redraft.store.database import Database
@@ -39,7 +40,26 @@ class JobRecord(BaseModel):
     plan: Plan | None = None
     progress: Progress | None = None
     draft_id: str | None = None
+    review_state: ReviewState | None = None
+    version: int | None = None
+    review_expires_at: datetime | None = None
     created_at: datetime
+
+    @model_validator(mode="after")
+    def _expired_unattended(self) -> Self:
+        """No process need run while a job waits, so its time may be up before its workflow can say so."""
+        overdue = self.review_expires_at and self.review_expires_at <= datetime.now(UTC)
+        if overdue and self.review_state is ReviewState.PENDING:
+            self.review_state = ReviewState.EXPIRED
+        return self
+
+    @property
+    def at_work(self) -> bool:
+        return self.status is Status.RUNNING or self.review_state is ReviewState.REVISING
+
+    @property
+    def is_open(self) -> bool:
+        return self.status is Status.RUNNING or bool(self.review_state and self.review_state.is_open)
 
 
 async def create_job(database: Database, job: JobRecord) -> JobRecord:
@@ -66,9 +86,10 @@ async def list_jobs(database: Database, limit: int) -> list[JobRecord]:
     return [JobRecord.model_validate(dict(row)) for row in await database.rows(query)]
 
 
-async def running_job_ids(database: Database) -> list[str]:
-    rows = await database.rows(sa.select(jobs.c.id).where(jobs.c.status == Status.RUNNING))
-    return [row["id"] for row in rows]
+async def working_job_ids(database: Database) -> list[str]:
+    """The jobs that are writing or revising, and so need a worker."""
+    working = (jobs.c.status == Status.RUNNING) | (jobs.c.review_state == ReviewState.REVISING)
+    return [row["id"] for row in await database.rows(sa.select(jobs.c.id).where(working))]
 
 
 def while_running(job_id: str) -> sa.Update:
@@ -85,9 +106,10 @@ async def save_plan(database: Database, job: JobRecord, plan: Plan, warnings: li
     await database.write(while_running(job.id).values(values))
 
 
-async def end_job(database: Database, job: JobRecord, ending: Ending) -> None:
+async def end_job(database: Database, job: JobRecord, ending: Ending, *with_it: sa.Executable) -> None:
+    """Ends the loop, in one transaction with the statements that open the review."""
     values = ending.model_dump(mode="json") | {"warnings": _merged(job.warnings, ending.warnings)}
-    await database.write(while_running(job.id).values(values | {"progress": None}))
+    await database.write(*with_it, while_running(job.id).values(values | {"progress": None}))
 
 
 def _merged(earlier: list[str], later: list[str]) -> list[str]:

@@ -52,6 +52,9 @@ jobs = sa.Table(
     sa.Column("plan", JSON),
     sa.Column("progress", JSON),
     sa.Column("draft_id", sa.Text),
+    sa.Column("review_state", sa.Text, index=True),
+    sa.Column("version", sa.Integer),
+    sa.Column("review_expires_at", Moment),
     _created_at(),
 )
 
@@ -61,6 +64,43 @@ drafts = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     _job_id(),
     sa.Column("body", JSON, nullable=False),
+    _created_at(),
+)
+
+versions = sa.Table(
+    "versions",
+    metadata,
+    sa.Column("job_id", sa.Text, sa.ForeignKey("orchestration_jobs.id"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("draft_id", sa.Text, sa.ForeignKey("drafts.id"), nullable=False),
+)
+
+trail = sa.Table(
+    "review_trail",
+    metadata,
+    sa.Column("job_id", sa.Text, sa.ForeignKey("orchestration_jobs.id"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("outcome", sa.Text, nullable=False),
+    sa.Column("request_id", sa.Text),
+    sa.Column("entry", JSON, nullable=False),
+    _created_at(),
+)
+
+parses = sa.Table(
+    "feedback_parses",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("understanding", JSON, nullable=False),
+    _created_at(),
+)
+
+patterns = sa.Table(
+    "learned_patterns",
+    metadata,
+    sa.Column("scope", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("pattern", JSON, nullable=False),
     _created_at(),
 )
 

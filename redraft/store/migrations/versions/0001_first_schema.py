@@ -21,6 +21,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "feedback_parses",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("understanding", JSON, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_table(
+        "learned_patterns",
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("pattern", JSON, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("scope", "name"),
+    )
+    op.create_table(
         "materials",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("info", JSON, nullable=False),
@@ -63,8 +78,14 @@ def upgrade() -> None:
         sa.Column("plan", JSON, nullable=True),
         sa.Column("progress", JSON, nullable=True),
         sa.Column("draft_id", sa.Text(), nullable=True),
+        sa.Column("review_state", sa.Text(), nullable=True),
+        sa.Column("version", sa.Integer(), nullable=True),
+        sa.Column("review_expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(
+        op.f("ix_orchestration_jobs_review_state"), "orchestration_jobs", ["review_state"], unique=False
     )
     op.create_index(op.f("ix_orchestration_jobs_status"), "orchestration_jobs", ["status"], unique=False)
     op.create_table(
@@ -104,6 +125,21 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_drafts_job_id"), "drafts", ["job_id"], unique=False)
     op.create_table(
+        "review_trail",
+        sa.Column("job_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("request_id", sa.Text(), nullable=True),
+        sa.Column("entry", JSON, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"],
+            ["orchestration_jobs.id"],
+        ),
+        sa.PrimaryKeyConstraint("job_id", "number"),
+    )
+    op.create_table(
         "task_evaluations",
         sa.Column("task_id", sa.Text(), nullable=False),
         sa.Column("is_passed", sa.Boolean(), nullable=False),
@@ -113,4 +149,19 @@ def upgrade() -> None:
             ["agent_tasks.id"],
         ),
         sa.PrimaryKeyConstraint("task_id"),
+    )
+    op.create_table(
+        "versions",
+        sa.Column("job_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("draft_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["draft_id"],
+            ["drafts.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["job_id"],
+            ["orchestration_jobs.id"],
+        ),
+        sa.PrimaryKeyConstraint("job_id", "number"),
     )

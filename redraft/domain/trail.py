@@ -1,0 +1,90 @@
+"""The audit trail of a review, which is only appended to."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+from redraft.domain.actions import Kind
+from redraft.domain.feedback import Assessment, Parse, RevisionPlan
+
+
+class Result(StrEnum):
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+    CANCELLED = "cancelled"
+    APPLIED = "applied"
+    ROLLED_BACK = "rolled_back"
+    CLARIFY = "clarify"
+    IGNORED = "ignored"
+    SKIPPED = "skipped"
+    REFUSED = "refused"
+
+
+class Reason(StrEnum):
+    """Why something was refused, rolled back or skipped."""
+
+    MALFORMED = "malformed"
+    NO_SUCH_QUESTION = "no_such_question"
+    INVALID_EDIT = "invalid_edit"
+    STALE_VERSION = "stale_version"
+    NO_DRAFT = "no_draft"
+    REVISING = "revising"
+    CLOSED = "closed"
+    BUSY = "busy"
+    NO_REVISION = "no_revision"
+    ITERATION_CAP = "iteration_cap"
+    EDITED = "edited"
+    NEEDS_MODEL = "needs_model"
+    LOW_IMPACT = "low_impact"
+    UNCHANGED = "unchanged"
+    QUALITY = "quality"
+    COST_LIMIT = "cost_limit"
+    TIME_LIMIT = "time_limit"
+    MODEL_ERROR = "model_error"
+    CANCELLED = "cancelled"
+
+
+class Report(BaseModel):
+    """What came of an action. `reason` is a `Reason`, or a person's own words for a decision.
+
+    `items` are the ids of the items changed, and the scores (to 10) are over those alone.
+    `draft_id` is the new version's draft, or the revision that was rolled back for quality.
+    """
+
+    outcome: Result
+    reason: str | None = None
+    message: str = ""
+    items: list[str] = []
+    draft_id: str | None = None
+    parse: Parse | None = None
+    assessment: Assessment | None = None
+    plan: RevisionPlan | None = None
+    score_before: float | None = None
+    score_after: float | None = None
+    findings: list[str] = []
+    cost_usd: float | None = 0
+    duration_ms: int = 0
+
+
+class Entry(Report):
+    """`version` is the one that stands after this entry, `base_version` the one before it."""
+
+    number: int
+    kind: Kind
+    at: datetime
+    version: int | None
+    base_version: int | None
+    user_id: str | None = None
+    request_id: str | None = None
+    session_id: str | None = None
+    text: str | None = None
+    question: int | None = None
+    set: dict[str, str] | None = None
+    satisfaction: float | None = None
+    iteration: int | None = None
+
+
+def refusal(reason: Reason, message: str) -> Report:
+    return Report(outcome=Result.REFUSED, reason=reason, message=message)

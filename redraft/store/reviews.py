@@ -1,0 +1,71 @@
+"""A review's state, versions and trail."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from redraft.domain.job import ReviewState, Status
+from redraft.domain.trail import Entry
+from redraft.store.database import Database
+from redraft.store.jobs import while_running
+from redraft.store.tables import jobs, trail, versions
+
+
+def first_version(
+    database: Database, job_id: str, draft_id: str, state: ReviewState, expires_at: datetime | None
+) -> list[sa.Executable]:
+    opened = while_running(job_id).values(
+        draft_id=draft_id, version=1, review_state=state, review_expires_at=expires_at
+    )
+    return [database.insert_new(versions, job_id=job_id, number=1, draft_id=draft_id), opened]
+
+
+async def append(
+    database: Database,
+    job_id: str,
+    entries: Sequence[Entry],
+    state: ReviewState | None,
+    version: int | None,
+    draft_id: str | None,
+) -> None:
+    """Adds the entries and moves the review to where they lead, all or nothing."""
+    statements: list[sa.Executable] = []
+    for entry in entries:
+        statements.append(
+            database.insert_new(
+                trail,
+                job_id=job_id,
+                number=entry.number,
+                kind=entry.kind,
+                outcome=entry.outcome,
+                request_id=entry.request_id,
+                entry=entry.model_dump(mode="json"),
+                created_at=entry.at,
+            )
+        )
+        if entry.version != entry.base_version:
+            statements.append(
+                database.insert_new(versions, job_id=job_id, number=entry.version, draft_id=entry.draft_id)
+            )
+    if state:
+        values = {"review_state": state, "version": version, "draft_id": draft_id}
+        values |= {"status": Status.CANCELLED} if state is ReviewState.CANCELLED else {}
+        statements.append(sa.update(jobs).where(jobs.c.id == job_id).values(values))
+    await database.write(*statements)
+
+
+async def history(database: Database, job_id: str) -> list[Entry]:
+    query = sa.select(trail.c.entry).where(trail.c.job_id == job_id).order_by(trail.c.number)
+    return [Entry.model_validate(row["entry"]) for row in await database.rows(query)]
+
+
+async def find_entry(database: Database, job_id: str, request_id: str) -> Entry | None:
+    query = sa.select(trail.c.entry).where(trail.c.job_id == job_id, trail.c.request_id == request_id)
+    rows = await database.rows(query.order_by(trail.c.number).limit(1))
+    return Entry.model_validate(rows[0]["entry"]) if rows else None
+
+
+async def version_drafts(database: Database, job_id: str) -> dict[int, str]:
+    rows = await database.rows(sa.select(versions).where(versions.c.job_id == job_id))
+    return {row["number"]: row["draft_id"] for row in rows}
