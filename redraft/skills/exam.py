@@ -21,17 +21,30 @@ the passages nor the evidence, so a question names its own setting: it never men
 text", a figure or a slide, and it does not give away its own answer or another's.
 `explanation` is one sentence on why the answer is right."""
 
+# A small model follows an example better than a description, and a server may never show it the schema.
+_EXAMPLE = """\
+Example, from a passage on bread:
+{"questions": [{"id": "q9", "evidence": "Yeast feeds on sugar and gives off the gas that lifts dough.", %s, \
+"explanation": "Yeast releases gas as it feeds."}]}"""
+
 INSTRUCTIONS = {
     QuestionType.MULTIPLE_CHOICE: """\
-Write multiple-choice questions. `right_answer` is the one right option and `wrong_answers` are three \
-others: each plausible, clearly wrong by the passage, and of the same kind and length as the right one. \
-Options are shuffled later, so give their text alone and never name a letter.""",
+Write multiple-choice questions. `right_answer` is the one right option, in words, and `wrong_answers` are \
+three others: each plausible, clearly wrong by the passage, and of the same kind and length as the right one.
+"""
+    + _EXAMPLE
+    % """"question": "What makes bread dough rise?", "right_answer": "Gas from yeast", \
+"wrong_answers": ["Steam from milk", "Air from kneading", "Heat from salt"]""",
     QuestionType.TRUE_FALSE: """\
 Write true/false statements, each true or false as its task says, and give that as `is_true`. A statement \
 makes one claim in your own words. A false one is plausible, and the evidence contradicts it: being absent \
-from the passage is not enough.""",
+from the passage is not enough.
+"""
+    + _EXAMPLE % '"statement": "Yeast makes dough rise by absorbing gas.", "is_true": false',
     QuestionType.SHORT_ANSWER: """\
-Write short-answer questions. `sample_answer` is a full-mark answer in one or two sentences.""",
+Write short-answer questions. `sample_answer` is a full-mark answer in one or two sentences.
+"""
+    + _EXAMPLE % '"question": "Why does dough rise?", "sample_answer": "Yeast eats sugar and makes gas."',
 }
 
 _LABEL = re.compile(r"[(（]?[A-Da-dＡ-Ｄａ-ｄ][).:）．：、]\s*(?=\S)")
@@ -130,7 +143,10 @@ def question_prompt(desk: Desk, kind: QuestionType, assignments: Sequence[Assign
     ]
     if near:
         parts.append("The exam already has these; ask something else:\n" + quoted("asked", "\n".join(near)))
-    parts.append("Your part is one question for each task below, under the task's id. Reply in JSON.")
+    parts.append(
+        "Your part is one question for each task below, under the task's id. Reply in JSON. "
+        "Begin each with its evidence: a sentence copied exactly from the task's passage."
+    )
     parts += [_task(assignment, labels) for assignment in assignments]
     return Prompt(system, "\n\n".join(parts))
 
@@ -149,7 +165,16 @@ def _task(assignment: Assignment, labels: dict[str, str]) -> str:
 
 
 def _as_written(question: Question) -> str:
-    return f"Evidence: {question.source.evidence}\n{question.wording}"
+    """Without letters, and without a quote that was not found: a model copies what it is shown."""
+    wrong = [text for letter, text in (question.options or {}).items() if letter != question.answer]
+    fields = {
+        "Evidence": question.source.evidence if question.source.found else "",
+        "Question": question.text,
+        "Right answer": question.answer_text,
+        "Wrong answers": " | ".join(wrong),
+        "Explanation": question.explanation,
+    }
+    return "\n".join(f"{name}: {text}" for name, text in fields.items() if text)
 
 
 def _question(desk: Desk, assignment: Assignment, written: Written) -> Question:
