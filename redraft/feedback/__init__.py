@@ -1,0 +1,1 @@
+"""Understanding a person's feedback, acting on it and learning from it."""
