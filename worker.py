@@ -11,6 +11,7 @@ from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxR
 from activities.conduct import Conduct
 from activities.critics import Critics
 from activities.generation import Generation
+from activities.learning import Learning
 from activities.records import Records
 from activities.retrieval import Retrieval
 from activities.workshop import Workshop
@@ -20,8 +21,9 @@ from redraft.settings import Settings
 from redraft.store.database import Database
 from workflows.critic_loop import CriticLoop
 from workflows.job import RedraftJob
+from workflows.learning import RedraftLearning
 
-WORKFLOWS = [RedraftJob, CriticLoop]
+WORKFLOWS = [RedraftJob, CriticLoop, RedraftLearning]
 
 # No workflow module keeps state of its own, so none needs importing again for each run.
 RUNNER = SandboxedWorkflowRunner(
@@ -50,6 +52,7 @@ async def running_worker(
                 critics.check_rules,
                 critics.critique,
                 critics.keep_best,
+                Learning(workshop).learn_patterns,
             ],
             workflow_runner=RUNNER,
             interceptors=[Conduct()],

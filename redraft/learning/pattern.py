@@ -20,7 +20,7 @@ Key = tuple[Scope, str]
 
 
 class Pattern(BaseModel):
-    """`support` counts the approved jobs behind its weakest parameter.
+    """`support` counts the revisions (for a user, the jobs) behind its weakest parameter.
 
     `stage` is the percentage of jobs reached since `staged_at`. `since` is when it was last cleared.
     """

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from starter.cli import jobs, materials, processes, run
+from starter.cli import jobs, learning, materials, processes, reports, reviews, run
 from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
 from starter.collector import collect_less_often
 
@@ -17,12 +17,21 @@ for _command in (
     jobs.show,
     jobs.list_,
     jobs.cancel,
+    reviews.feedback,
+    reviews.edit,
+    reviews.approve,
+    reviews.reject,
+    reviews.take,
+    reviews.reopen,
     materials.ingest,
+    learning.corpus,
     processes.serve,
     processes.worker,
     processes.stop,
 ):
     app.command(_command.__name__.rstrip("_"))(_command)
+app.add_typer(learning.patterns, name="patterns")
+app.add_typer(reports.report, name="report")
 
 
 def _print_version(wanted: bool) -> None:

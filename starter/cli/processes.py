@@ -75,10 +75,15 @@ async def _work(settings: "Settings", *, as_json: bool) -> None:
 
     client = await connect_cluster(settings)
 
+    from starter.schedule import daily_learning
     from worker import running_worker
 
     stopping = stop_requests()
-    async with open_database(settings.home) as database, running_worker(client, settings, database):
+    async with (
+        open_database(settings.home) as database,
+        running_worker(client, settings, database),
+        daily_learning(client),
+    ):
         _announce(client.service_client.config.target_host, None, as_json=as_json)
         await stopping.wait()
 

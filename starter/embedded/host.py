@@ -63,10 +63,15 @@ async def run_host(
         from redraft.store.database import open_database
         from starter.connection import connect_embedded
         from starter.jobs import any_at_work
+        from starter.schedule import daily_learning
         from worker import running_worker
 
         client = await connect_embedded(server.address)
-        async with open_database(settings.home) as database, running_worker(client, settings, database):
+        async with (
+            open_database(settings.home) as database,
+            running_worker(client, settings, database),
+            daily_learning(client),
+        ):
             roster.publish(host.model_copy(update={"address": server.address}))
             log.info("host_started", pid=host.pid, temporal=server.address, web_ui=server.ui_url)
             if on_ready:

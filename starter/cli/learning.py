@@ -1,0 +1,140 @@
+"""`redraft patterns` and `redraft corpus`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from starter.cli.output import Json, complete, notify, print_json, visible
+
+if TYPE_CHECKING:
+    from redraft.learning.pattern import Pattern
+
+patterns = typer.Typer(rich_markup_mode=None, help="List, clear or learn the defaults that reviews teach.")
+
+
+@patterns.command("list")
+def list_(as_json: Json = False) -> None:
+    """List the learned patterns."""
+    complete(_list(as_json=as_json))
+
+
+@patterns.command()
+def learn(as_json: Json = False) -> None:
+    """Run the daily learner now, and list the patterns."""
+    complete(_learn(as_json=as_json))
+
+
+@patterns.command()
+def clear(
+    user: Annotated[str | None, typer.Option(metavar="ID", help="Only this user's.")] = None,
+    intent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this intent's.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Clear patterns. Only feedback given afterwards can teach them again."""
+    complete(_clear(user, intent, as_json=as_json))
+
+
+def corpus(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")],
+    as_json: Json = False,
+) -> None:
+    """Export each revision as a line of JSON: before, feedback, after, decision."""
+    count = complete(_export(output))
+    if as_json:
+        print_json({"path": str(output), "rows": count})
+    else:
+        print(visible(f"Wrote {count} revision{'s' * (count != 1)} to {output}."))
+
+
+def pattern_documents(found: "list[Pattern]", rollout: int | None) -> list[dict[str, object]]:
+    return [
+        pattern.model_dump(mode="json", exclude={"since"}) | {"rollout": pattern.share(rollout)}
+        for pattern in found
+    ]
+
+
+def print_patterns(found: "list[Pattern]", rollout: int | None) -> None:
+    from redraft.learning.pattern import Scope
+
+    if not found:
+        print("No learned patterns.")
+    for pattern in found:
+        values = pattern.parameters.model_dump(mode="json", exclude_none=True)
+        basis = "jobs" if pattern.scope is Scope.USER else "approved revisions"
+        print(
+            visible(f"{pattern.scope} {' '.join(pattern.name.split())}:"),
+            ", ".join(f"{name}={value}" for name, value in values.items()),
+            f"(from {pattern.support} {basis}; reaches {pattern.share(rollout)}% of jobs)",
+        )
+
+
+async def _list(*, as_json: bool) -> None:
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+    from redraft.store.patterns import load_patterns
+
+    settings = load_settings()
+    async with open_database(settings.home) as database:
+        found = await load_patterns(database)
+    if as_json:
+        print_json(pattern_documents(found, settings.learning_rollout))
+    else:
+        print_patterns(found, settings.learning_rollout)
+
+
+async def _learn(*, as_json: bool) -> None:
+    from redraft.settings import load_settings
+    from starter.connection import open_connection
+
+    with open_connection(load_settings(), notify) as connection:
+        client = await connection.client()
+
+        from starter.schedule import learn_now
+
+        await learn_now(client)
+    await _list(as_json=as_json)
+
+
+async def _clear(user: str | None, intent: str | None, *, as_json: bool) -> None:
+    from datetime import UTC, datetime
+
+    from redraft.domain.errors import BadInput
+    from redraft.domain.feedback import Intent
+    from redraft.learning.pattern import Scope
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+    from redraft.store.patterns import clear_patterns, load_patterns
+
+    if intent is not None and intent not in list(Intent):
+        raise BadInput(f"--intent: there is no intent {intent!r}. Choose from {', '.join(Intent)}.")
+    named = [
+        (scope, name) for scope, name in ((Scope.USER, user), (Scope.INTENT, intent)) if name is not None
+    ]
+    async with open_database(load_settings().home) as database:
+        keys = [pattern.key for pattern in await load_patterns(database) if not named or pattern.key in named]
+        await clear_patterns(database, keys, datetime.now(UTC))
+    if as_json:
+        print_json({"cleared": [{"scope": scope, "name": name} for scope, name in keys]})
+    elif keys:
+        print(f"Cleared {len(keys)} pattern{'s' * (len(keys) != 1)}.")
+    else:
+        print("There was no such pattern to clear. `redraft patterns list` shows them.")
+
+
+async def _export(path: Path) -> int:
+    import asyncio
+
+    from redraft.domain.errors import BadInput
+    from redraft.learning.corpus import examples
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+
+    # All is read before the file is opened, so a store that fails leaves an earlier export whole.
+    async with open_database(load_settings().home) as database:
+        lines = [f"{example.model_dump_json()}\n" async for example in examples(database)]
+    try:
+        await asyncio.to_thread(path.write_text, "".join(lines), encoding="utf-8")
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}. Give -o another file.") from error
+    return len(lines)
