@@ -34,8 +34,9 @@ _HANGUL_NOUN = r"(?:문제|문항|질문|섹션|단락|문단|항목|부분|거|
 _FEW = rf"(?:\d{{1,2}}|{_SPELT}|[二兩两三四五]|두|세|네|다섯)"
 
 _NOT_ITEMS = re.compile(
-    rf"(?:(?:보기|선택지|선지) ?\d ?번|\d ?번 ?(?:보기|선택지|선지|이나|반복|씩|나[와오])|\d ?번(?= ?아니|이 아니)"
-    rf"|(?:답은|답이|답을|아니라|아니고) ?\d ?번)"
+    r"(?:(?:보기|선택지|선지) ?\d ?번|\d ?번 ?(?:보기|선택지|선지|이나|반복|씩|나[와오])|\d ?번(?= ?아니"
+    r"|이 아니)"
+    r"|(?:답은|답이|답을|아니라|아니고) ?\d ?번)"
 )
 _ENDS = re.compile(
     rf"(?:\b(?P<first>first)|\blast) (?P<en>{_FEW})(?: {_NOUN}|(?= (?:are|were)|[.,]|$))"
@@ -45,8 +46,8 @@ _ENDS = re.compile(
 _NAMED = re.compile(
     rf"(?<![a-z])(?:{_NOUN}|numbers?|nos?\.|qn?s?\.?|#) ?(?:#|no\.? ?|number )?{_LIST}"
     rf"|\b{_NTH}(?:{_AND}(?:the )?{_NTH})* (?:{_NOUN}|ones?|q)\b"
-    rf"|(?:^|(?<=remove )|(?<=delete )|(?<=drop )|(?<=replace )|(?<=shorten )|(?<=fix )|(?<=redo )|(?<=in )"
-    rf"|(?<=rewrite )|(?<=make )|(?<=reword )|(?<=simplify )|(?<=expand ))"
+    r"|(?:^|(?<=remove )|(?<=delete )|(?<=drop )|(?<=replace )|(?<=shorten )|(?<=fix )|(?<=redo )|(?<=in )"
+    r"|(?<=rewrite )|(?<=make )|(?<=reword )|(?<=simplify )|(?<=expand ))"
     rf"{_DIGITS}(?:{_AND}{_DIGITS})*(?=$|[:;)]|[.,](?: |$)| (?:is|are|has|have|needs?|should|please|\w+er)\b)"
     rf"|第 ?{_HAN}(?: ?[題题]?(?:[、,和與与及跟]|{_TO}) ?第? ?{_HAN})* ?{_HAN_NOUN}"
     rf"|(?:[題题][目號号]|[問问][題题]) ?{_HAN}(?:[、,和]{_HAN})*(?![定些點点下樣样直般個个題题道])"

@@ -34,7 +34,14 @@ def parse_by_rule(text: str) -> Understanding:
     plain = _plain(rest)
     wanted = re.sub(cues.UNWANTED, ";", plain)
     operation, count = operation_of(wanted)
-    scores = _scores(wanted) or _scores(_respelt(wanted)) or _implied(plain)
+    about, topics = subjects_of(written)
+    # A subject may hold a cue, as "the one on rounding errors" does.
+    bare = wanted
+    for subject in filter(None, [about, *topics]):
+        bare = bare.replace(_plain(subject.lower()), "…")
+    scores = _scores(bare)
+    if not scores and operation is Operation.REVISE:
+        scores = _scores(wanted) or _scores(_respelt(wanted)) or _implied(plain)
     if operation is not Operation.REVISE:
         # "Cut question 3" is not about length, but "drop 3, it repeats 2" keeps its reason.
         scores = {intent: score for intent, score in scores.items() if score > _FIRM} or {Intent.OTHER: _FIRM}
@@ -43,7 +50,6 @@ def parse_by_rule(text: str) -> Understanding:
     elif not scores and re.search(cues.INSTRUCTION, wanted) and not re.search(cues.APPROVAL, wanted):
         scores = {Intent.OTHER: 1}
     intent = max(scores, key=scores.__getitem__, default=Intent.OTHER)
-    about, topics = subjects_of(written)
     assessment = _assess(text, plain, intent if scores else None)
     parse = Parse(
         intent=intent,
@@ -68,7 +74,9 @@ def clarifying_question(text: str) -> str:
 def _plain(text: str) -> str:
     """One script for Chinese, and no spaces in Korean, where people place them freely."""
     text = re.sub(r"\b(do|does|is|ca|wo|did|are)nt\b", r"\1n't", text.translate(cues.TO_TRADITIONAL))
-    return re.sub(r"(?<=[가-힣]) | (?=[가-힣])", "", re.sub(r"\bto (?=(?:long|short|wordy|formal)\b)", "too ", text))
+    return re.sub(
+        r"(?<=[가-힣]) | (?=[가-힣])", "", re.sub(r"\bto (?=(?:long|short|wordy|formal)\b)", "too ", text)
+    )
 
 
 def _scores(plain: str) -> dict[Intent, float]:
@@ -114,7 +122,9 @@ def _assess(text: str, plain: str, intent: Intent | None) -> Assessment:
             reasoning="The feedback says what to change.",
         )
     if re.search(cues.APPROVAL, plain):
-        return _no_change("Feedback cannot approve a draft or skip its checks: approval is a separate action.")
+        return _no_change(
+            "Feedback cannot approve a draft or skip its checks: approval is a separate action."
+        )
     if re.search(cues.PRAISE, plain) and not re.search(cues.DISCONTENT, plain):
         return _no_change("The feedback asks for no change. To accept the draft, approve it.")
     return Assessment(

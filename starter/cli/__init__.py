@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from starter.cli import jobs, learning, materials, processes, reports, reviews, run
+from starter.cli import evals, jobs, learning, materials, processes, reports, reviews, run
 from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
 from starter.collector import collect_less_often
 
@@ -30,6 +30,7 @@ for _command in (
     processes.stop,
 ):
     app.command(_command.__name__.rstrip("_"))(_command)
+app.add_typer(evals.app, name="eval")
 app.add_typer(learning.patterns, name="patterns")
 app.add_typer(reports.report, name="report")
 

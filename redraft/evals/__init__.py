@@ -1,0 +1,1 @@
+"""Measuring the configured set-up on labelled data."""

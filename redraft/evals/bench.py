@@ -1,0 +1,71 @@
+"""What a measurement runs on: the configured models, under a budget of its own, with no Temporal."""
+
+import asyncio
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TypeVar
+
+from redraft.domain.errors import ModelBusy
+from redraft.domain.job import Account, Usage
+from redraft.domain.request import Role
+from redraft.llm.gateway import Gateway, Model
+from redraft.settings import Settings
+from redraft.store.database import Database, open_database
+from redraft.store.ledger import budget_usage, open_budget
+
+Row = TypeVar("Row")
+Result = TypeVar("Result")
+
+TRIES = 4
+_AT_ONCE = 8
+_LONGEST_PAUSE = 60
+
+
+@dataclass(frozen=True)
+class Bench:
+    id: str
+    settings: Settings
+    database: Database
+    gateway: Gateway
+
+    def model(self, role: Role) -> Model | None:
+        name = self.settings.role_providers.get(role)
+        account = Account(job_id=self.id, budget_id=self.id, task_id=self.id)
+        return self.gateway.model(name, account) if name else None
+
+    async def usage(self) -> Usage:
+        return await budget_usage(self.database, self.id)
+
+
+@asynccontextmanager
+async def open_bench(settings: Settings, max_cost_usd: Decimal | None = None) -> AsyncIterator[Bench]:
+    """The budget is that of one job, unless `max_cost_usd` is given."""
+    bench_id = f"eval-{uuid.uuid4().hex}"
+    async with open_database(settings.home) as database, aclosing(Gateway(settings, database)) as gateway:
+        await open_budget(database, bench_id, max_cost_usd or settings.max_cost_usd, settings.max_tokens)
+        yield Bench(bench_id, settings, database, gateway)
+
+
+async def measure_each(rows: Sequence[Row], measure: Callable[[Row], Awaitable[Result]]) -> list[Result]:
+    """Results in the rows' order. A busy model is tried again; any other failure stops the rest."""
+    turn = asyncio.Semaphore(_AT_ONCE)
+
+    async def patiently(row: Row) -> Result:
+        async with turn:
+            for attempt in range(TRIES - 1):
+                try:
+                    return await measure(row)
+                except ModelBusy as busy:
+                    pause = 2**attempt if busy.retry_after is None else busy.retry_after
+                await asyncio.sleep(min(pause, _LONGEST_PAUSE))
+            return await measure(row)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(patiently(row)) for row in rows]
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    return [task.result() for task in tasks]

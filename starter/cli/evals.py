@@ -1,0 +1,57 @@
+"""`redraft eval KIND FILE`, with one subcommand for each kind."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from starter.cli.output import Json, complete, print_json, visible
+
+app = typer.Typer(help="Measure the configured set-up on labelled data.", rich_markup_mode=None)
+
+
+def _dollars(text: str) -> Decimal:
+    from pydantic import TypeAdapter, ValidationError
+
+    from redraft.domain.errors import describe
+    from redraft.domain.request import Dollars
+
+    try:
+        return TypeAdapter[Decimal](Dollars).validate_python(text)
+    except ValidationError as error:
+        raise typer.BadParameter(f"{describe(error)}.") from None
+
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="Labelled rows, as JSON Lines.")]
+Limit = Annotated[int | None, typer.Option(metavar="N", min=1, max=10**9, help="Use the first N rows.")]
+MaxCost = Annotated[
+    Decimal | None, typer.Option(metavar="USD", parser=_dollars, help="The most that it may spend.")
+]
+
+
+@app.command()
+def intent(file: File, limit: Limit = None, max_cost: MaxCost = None, as_json: Json = False) -> None:
+    """How often feedback is parsed to its labelled intent. Rows have `text` and `intent`."""
+    complete(_intent(file, limit, max_cost, as_json=as_json))
+
+
+async def _intent(file: Path, limit: int | None, max_cost: Decimal | None, *, as_json: bool) -> None:
+    from redraft.domain.statistics import Proportion
+    from redraft.evals.bench import open_bench
+    from redraft.evals.intent import LabelledFeedback, measure_intent
+    from redraft.evals.rows import read_rows
+    from redraft.settings import load_settings
+
+    rows = read_rows(file, LabelledFeedback, limit)
+    async with open_bench(load_settings(), max_cost) as bench:
+        report = await measure_intent(bench, rows)
+    if as_json:
+        print_json(report.model_dump(mode="json"))
+        return
+    overall = Proportion(value=report.accuracy, n=report.n, interval=report.interval)
+    print(visible(f"Intent accuracy of {report.model or 'the rules'}: {overall}"))
+    for language, share in report.by_language.items():
+        print(f"  {language}: {share}")
+    for confusion in report.confusions:
+        print(f"{confusion.count:>5}  {confusion.expected} read as {confusion.parsed or 'nothing'}")
