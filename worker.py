@@ -10,6 +10,8 @@ from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxR
 
 from activities.conduct import Conduct
 from activities.critics import Critics
+from activities.edits import Edits
+from activities.feedback import Revising
 from activities.generation import Generation
 from activities.learning import Learning
 from activities.records import Records
@@ -22,8 +24,10 @@ from redraft.store.database import Database
 from workflows.critic_loop import CriticLoop
 from workflows.job import RedraftJob
 from workflows.learning import RedraftLearning
+from workflows.revision import EditCheck, FeedbackRound
 
-WORKFLOWS = [RedraftJob, CriticLoop, RedraftLearning]
+WORKFLOWS = [RedraftJob, CriticLoop, FeedbackRound, EditCheck, RedraftLearning]
+ACTIVITIES = [Records, Retrieval, Generation, Critics, Revising, Edits, Learning]
 
 # No workflow module keeps state of its own, so none needs importing again for each run.
 RUNNER = SandboxedWorkflowRunner(
@@ -37,23 +41,11 @@ async def running_worker(
 ) -> AsyncIterator[Worker]:
     async with aclosing(Gateway(settings, database)) as gateway:
         workshop = Workshop(settings, database, gateway)
-        records, retrieval = Records(workshop), Retrieval(workshop)
-        generation, critics = Generation(workshop), Critics(workshop)
         worker = Worker(
             client,
             task_queue=task_queue,
             workflows=WORKFLOWS,
-            activities=[
-                records.open_job,
-                records.end_job,
-                retrieval.plan,
-                retrieval.retrieve,
-                generation.write,
-                critics.check_rules,
-                critics.critique,
-                critics.keep_best,
-                Learning(workshop).learn_patterns,
-            ],
+            activities=[step for group in ACTIVITIES for step in group(workshop).activities()],
             workflow_runner=RUNNER,
             interceptors=[Conduct()],
             # A cancelled call stops at its next heartbeat, and by default those are sent ten seconds apart.

@@ -25,7 +25,8 @@ class Conduct(Interceptor):
 class _Conducted(ActivityInboundInterceptor):
     async def execute_activity(self, input: ExecuteActivityInput) -> Any:
         info = activity.info()
-        job_id = getattr(input.args[0], "job_id", info.workflow_id) if input.args else info.workflow_id
+        # A child's id is its job's, then a slash.
+        job_id = (info.workflow_id or "").partition("/")[0]
         pulse = asyncio.create_task(_pulse()) if info.heartbeat_timeout else None
         with structlog.contextvars.bound_contextvars(job_id=job_id, step=info.activity_type):
             try:

@@ -17,6 +17,7 @@ from redraft.domain.loop import CriticBatch, Round, Standing, standing
 from redraft.domain.plan import Brief
 from redraft.domain.request import Critic, Role
 from redraft.domain.verdict import Verdict
+from redraft.store.database import Database
 from redraft.store.drafts import load_draft, save_best_draft, save_draft
 from redraft.store.jobs import JobRecord, load_job, note_progress
 from redraft.store.tasks import Task, Verdicts, load_output, recorded
@@ -44,6 +45,14 @@ class Critiqued(BaseModel):
 
 class Settling(Round):
     critic_tasks: list[str]
+
+
+async def judged_draft(database: Database, job: JobRecord, settling: Settling) -> CheckedDraft:
+    """The round's draft with what its critics said."""
+    checked = await load_draft(database, settling.record_id("draft"))
+    for task_id in settling.critic_tasks:
+        checked = with_opinions(checked, (await load_output(database, task_id, Verdicts)).items.items())
+    return with_gaps_marked(checked, job.terms.engine)
 
 
 class Critics(Steps):
@@ -99,7 +108,7 @@ class Critics(Steps):
     @activity.defn
     async def keep_best(self, settling: Settling) -> Standing:
         job, brief, base = await self._papers(settling)
-        best = judged = await self._judged(job, settling)
+        best = judged = await judged_draft(self.database, job, settling)
         repairs = compare(base, best) if base else []
         if base and not all(repair.kept for repair in repairs):
             # Old and new items now stand together for the first time, and may clash.
@@ -127,14 +136,6 @@ class Critics(Steps):
             improved=not base or improved(base, best),
             unrated=judged.unrated or best.unrated,
         )
-
-    async def _judged(self, job: JobRecord, settling: Settling) -> CheckedDraft:
-        checked = await load_draft(self.database, settling.record_id("draft"))
-        for task_id in settling.critic_tasks:
-            checked = with_opinions(
-                checked, (await load_output(self.database, task_id, Verdicts)).items.items()
-            )
-        return with_gaps_marked(checked, job.terms.engine)
 
     async def _papers(self, round: Round) -> tuple[JobRecord, Brief, CheckedDraft | None]:
         return (

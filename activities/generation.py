@@ -35,11 +35,13 @@ class Generation(Steps):
         await note_progress(self.database, job.id, step)
 
         earlier = base.draft.by_id if base else {}
+        instruction = [brief.instruction] if brief.instruction else []
         assignments = [
             Assignment(
                 slot=brief.slot(item_id),
                 earlier=earlier.get(item_id),
-                problems=base.verdicts[item_id].problems if base and item_id in earlier else [],
+                problems=instruction
+                + (base.verdicts[item_id].problems if base and item_id in earlier else []),
             )
             for item_id in writing.item_ids
         ]

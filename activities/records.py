@@ -1,20 +1,23 @@
-"""Opens and ends a job's record."""
+"""Keeps a job's record: its opening, the end of its loop, and its review."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pydantic import BaseModel
 from temporalio import activity
 
 from activities.workshop import Steps
-from redraft.domain.endings import shortfalls
+from redraft.domain.endings import shortfalls, status_for
 from redraft.domain.errors import Refused
-from redraft.domain.job import Ending, Terms
+from redraft.domain.job import Ending, ReviewState, Status, Terms
 from redraft.domain.plan import Brief
 from redraft.domain.request import JobRequest
+from redraft.domain.review import Version
+from redraft.domain.trail import Entry
 from redraft.provenance import experiment_config
-from redraft.store.drafts import load_draft
-from redraft.store.jobs import JobRecord, create_job, end_job, load_job
+from redraft.store.drafts import load_draft, save_best_draft
+from redraft.store.jobs import JobRecord, create_job, end_job, load_job, save_plan
 from redraft.store.ledger import open_budget
+from redraft.store.reviews import append, find_entry, first_version
 from redraft.store.tasks import load_output
 from redraft.terms import terms_for
 
@@ -29,12 +32,37 @@ class Opening(BaseModel):
 class Closing(BaseModel):
     job_id: str
     ending: Ending
+    at: datetime
+
+
+class Opened(BaseModel):
+    """The review with which a loop's end leaves the job; none where there is no draft to review."""
+
+    state: ReviewState | None = None
+    version: int | None = None
+    current: Version | None = None
+    expires_at: datetime | None = None
+
+
+class Appending(BaseModel):
+    job_id: str
+    entries: list[Entry]
+    state: ReviewState | None
+    version: int | None
+    draft_id: str | None
+
+
+class Looking(BaseModel):
+    job_id: str
+    request_id: str
 
 
 class Records(Steps):
     @activity.defn
     async def open_job(self, opening: Opening) -> Terms:
         settings = self.workshop.settings
+        if opening.request.reopens:
+            await self._reopenable(opening.request.reopens)
         terms = terms_for(opening.request, settings)
         job = await create_job(
             self.database,
@@ -54,11 +82,57 @@ class Records(Steps):
         return job.terms
 
     @activity.defn
-    async def end_job(self, closing: Closing) -> None:
+    async def end_job(self, closing: Closing) -> Opened:
         job = await load_job(self.database, closing.job_id)
         ending = closing.ending
-        if job.draft_id:
-            checked = await load_draft(self.database, job.draft_id)
-            brief = await load_output(self.database, checked.brief_id, Brief)
+        if not job.draft_id:
+            await end_job(self.database, job, ending)
+            return Opened()
+        checked = await load_draft(self.database, job.draft_id)
+        brief = await load_output(self.database, checked.brief_id, Brief)
+        if not job.request.reopens:
             ending.warnings += shortfalls(checked, brief, ending.stop_reason)
-        await end_job(self.database, job, ending)
+        opened = Opened(
+            version=1, current=Version(draft_id=job.draft_id, item_count=len(checked.draft.items))
+        )
+        if ending.status in (Status.CANCELLED, Status.FAILED):
+            opened.state = (
+                ReviewState.CANCELLED if ending.status is Status.CANCELLED else ReviewState.NOT_REQUIRED
+            )
+        elif job.terms.review_seconds and (brief.plan.skill.supports_critic or job.request.reopens):
+            opened.state = ReviewState.PENDING
+            opened.expires_at = closing.at + timedelta(seconds=job.terms.review_seconds)
+        else:
+            opened.state = ReviewState.NOT_REQUIRED
+        first = first_version(self.database, job.id, job.draft_id, opened.state, opened.expires_at)
+        await end_job(self.database, job, ending, *first)
+        return opened
+
+    @activity.defn
+    async def adopt_draft(self, job_id: str) -> Ending:
+        job = await load_job(self.database, job_id)
+        earlier = await self._reopenable(job.request.reopens or "")
+        assert earlier.plan is not None and earlier.draft_id is not None
+        checked = await load_draft(self.database, earlier.draft_id)
+        await save_plan(self.database, job, earlier.plan, earlier.warnings)
+        await save_best_draft(self.database, job.id, f"{job.id}/reopened", checked)
+        status = status_for(earlier.stop_reason) if earlier.stop_reason else Status.PARTIAL_SUCCESS
+        return Ending(status=status, stop_reason=earlier.stop_reason)
+
+    @activity.defn
+    async def append_to_trail(self, appending: Appending) -> None:
+        await append(self.database, **dict(appending))
+
+    @activity.defn
+    async def first_entry(self, looking: Looking) -> Entry:
+        entry = await find_entry(self.database, looking.job_id, looking.request_id)
+        assert entry is not None
+        return entry
+
+    async def _reopenable(self, job_id: str) -> JobRecord:
+        earlier = await load_job(self.database, job_id)
+        if earlier.is_open or not earlier.draft_id:
+            raise Refused(
+                f"Job {job_id} cannot be reopened: it {'is still open' if earlier.is_open else 'has no draft'}."
+            )
+        return earlier

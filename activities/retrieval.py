@@ -9,6 +9,7 @@ from activities.workshop import Steps
 from redraft.domain.job import Progress
 from redraft.domain.loop import Batch, batches
 from redraft.domain.request import Role
+from redraft.learning.defaults import user_defaults
 from redraft.llm.prices import has_price
 from redraft.skills.briefing import make_brief
 from redraft.skills.planner import make_plan
@@ -46,6 +47,8 @@ class Retrieval(Steps):
             task.output = planned = await make_plan(
                 job.request, skills, await self.workshop.material(job), model
             )
+            rollout = self.workshop.settings.learning_rollout
+            planned.plan.style = await user_defaults(self.database, job.id, job.request.user_id, rollout)
             await save_plan(self.database, job, planned.plan, warnings + planned.warnings)
         counts = [f"{part.count} {part.type.replace('_', ' ')}" for part in planned.plan.parts]
         return ", ".join([planned.plan.skill.name, *counts, f"in {planned.plan.language}"])

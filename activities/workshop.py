@@ -1,6 +1,8 @@
 """What a worker's activities share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from redraft.domain.job import Account
 from redraft.domain.material import Passage
@@ -32,10 +34,13 @@ class Workshop:
 
 @dataclass(frozen=True)
 class Steps:
-    """A group of activities."""
+    """A group of activities: each public method of a subclass is one."""
 
     workshop: Workshop
 
     @property
     def database(self) -> Database:
         return self.workshop.database
+
+    def activities(self) -> list[Callable[..., Any]]:
+        return [getattr(self, name) for name in vars(type(self)) if not name.startswith("_")]

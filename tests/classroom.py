@@ -60,6 +60,7 @@ class Classroom(AsyncExitStack):
         )
 
     async def start(self, prompt="5 multiple choice", material=None, id=None, **options):
+        options.setdefault("review", False)
         info = await ingest_file(self.database, material or self.lesson)
         return await self.start_raw(
             {"unique_content_id": info.material_id, "prompt": prompt, **options}, id=id
@@ -70,8 +71,14 @@ class Classroom(AsyncExitStack):
             await handle.result()
         return await self.document(handle)
 
-    async def document(self, handle):
-        return await job_document(self.database, handle.id)
+    async def document(self, handle, version=None):
+        return await job_document(self.database, handle.id, version)
 
     async def run(self, prompt="5 multiple choice", **options):
         return await self.finished(await self.start(prompt, **options))
+
+    async def pending(self, prompt="5 multiple choice", **options):
+        """The handle of a job whose draft waits for review."""
+        handle = await self.start(prompt, review=True, **options)
+        await handle.execute_update("wait_for_draft")
+        return handle

@@ -95,3 +95,9 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(scope="session")
+def example():
+    """The lesson of `make demo`, which is rich enough in definitions for the extractive engine."""
+    return Path(__file__).parents[1] / "examples" / "water-cycle.md"

@@ -12,7 +12,7 @@ from redraft.domain.endings import ending_without_draft, status_for, why_stop
 from redraft.domain.job import Ending, Status, StopReason, Terms
 from redraft.domain.loop import Round, Standing
 from workflows.limits import Limits
-from workflows.rounds import write_and_judge
+from workflows.rounds import judge, write
 from workflows.steps import bookkeeping, step
 
 
@@ -83,7 +83,8 @@ class CriticLoop:
             brief_id=retrieved.brief_id,
             base_id=best.draft_id if best else None,
         )
-        critic_tasks = await write_and_judge(round, best.repairs if best else retrieved.batches, self._limits)
+        written = await write(round, best.repairs if best else retrieved.batches, self._limits)
+        critic_tasks = await judge(round, written, self._limits) if written else None
         if critic_tasks is None:
             return None
         settling = Settling(**dict(round), critic_tasks=critic_tasks)

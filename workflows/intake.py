@@ -1,12 +1,17 @@
 """Reads what other programs send, which may be anything."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 from temporalio.api.common.v1 import Payload
 from temporalio.common import RawValue
 
+from redraft.domain.actions import ACTIONS, Kind, Sender
 from redraft.domain.errors import BadInput, describe
+from redraft.domain.job import ReviewState
+from redraft.domain.review import Letter
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -20,3 +25,21 @@ def read(raw: RawValue, shape: type[Shape]) -> Shape:
         return shape.model_validate_json(b"{}" if data in (b"", b"null") else data)
     except ValidationError as error:
         raise BadInput(describe(error)) from None
+
+
+def read_letter(name: str, arguments: Sequence[RawValue], state: ReviewState | None) -> Letter:
+    """Never raises: what cannot be read becomes a letter with a fault."""
+    shape = ACTIONS.get(name)
+    raw = arguments[0] if arguments else NOTHING
+    letter = Letter(kind=Kind(name) if shape else Kind.UNKNOWN, sender=Sender(), arrived_in=state)
+    with suppress(BadInput):
+        letter.sender = read(raw, Sender)
+    try:
+        if not shape:
+            raise BadInput(f"There is no action {name[:60]!r}. Choose from: {', '.join(ACTIONS)}")
+        if len(arguments) > 1:
+            raise BadInput("Send one JSON object, not several")
+        letter.action = read(raw, shape)
+    except BadInput as error:
+        letter.fault = f"{str(error)[:300]}.".replace("\x00", "")
+    return letter

@@ -1,54 +1,131 @@
-"""A job from its request to its end. It stays short and steady: the loop runs as a child."""
+"""A job from its request to the end of its review. It stays short and steady: the work runs in children."""
 
 import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 
+from pydantic import BaseModel
 from temporalio import workflow
 from temporalio.common import RawValue
 from temporalio.exceptions import ApplicationError, ChildWorkflowError
 
 from activities.records import Closing, Opening, Records
 from redraft.domain.errors import BadInput
-from redraft.domain.job import Ending, JobStatus, Status, Terms
+from redraft.domain.feedback import Guardrails
+from redraft.domain.job import Ending, Failure, JobStatus, ReviewState, Status, Terms
 from redraft.domain.request import JobRequest, check_job_id
+from redraft.domain.review import Letter, Review
+from redraft.domain.trail import Entry
 from workflows.critic_loop import Commission, CriticLoop
 from workflows.intake import NOTHING, read
 from workflows.limits import outlasting_cancellation
-from workflows.steps import bookkeeping, failure_of
+from workflows.review import Clerk
+from workflows.steps import bookkeeping, failure_of, patient_bookkeeping
+
+LONG_HISTORY = 1000
+_CARRIED_BYTES = 1_500_000
+
+
+class Carried(BaseModel):
+    """What a long review takes into its next run."""
+
+    status: Status
+    guardrails: Guardrails
+    review: Review
+    inbox: list[Letter]
 
 
 # A start with a second argument raises TypeError, which by default would leave the workflow running for ever.
 @workflow.defn(failure_exception_types=[TypeError])
 class RedraftJob:
-    def __init__(self) -> None:
-        self._status = JobStatus(status=Status.RUNNING)
-        self._cancelled = False
+    @workflow.init
+    def __init__(self, given: RawValue = NOTHING) -> None:
+        self._status = Status.RUNNING
+        self._error: Failure | None = None
+        self._clock: asyncio.Task[None] | None = None
+        self._clerk = Clerk(Review(), [])
+        if workflow.info().continued_run_id:
+            with suppress(BadInput):
+                carried = read(given, Carried)
+                self._status, self._clerk = carried.status, Clerk(carried.review, carried.inbox)
+                self._clerk.guardrails = carried.guardrails
 
     @workflow.run
     async def run(self, given: RawValue = NOTHING) -> JobStatus:
-        try:
-            check_job_id(workflow.info().workflow_id)
-            request = read(given, JobRequest)
-        except BadInput as error:
-            raise ApplicationError(f"Wrong request: {error}", type=error.kind, non_retryable=True) from None
-        ending = await outlasting_cancellation(self._draft(request), self._cancel)
-        await workflow.wait_condition(workflow.all_handlers_finished)
-        if ending.status is Status.CANCELLED:
+        await outlasting_cancellation(self._live(given), self._cancel)
+        if self.status().status is Status.CANCELLED:
             raise asyncio.CancelledError
-        if ending.error:
-            raise ApplicationError(ending.error.message, type=ending.error.type, non_retryable=True)
-        return self._status
+        if self._error:
+            raise ApplicationError(self._error.message, type=self._error.type, non_retryable=True)
+        return self.status()
 
     @workflow.query
     def status(self) -> JobStatus:
-        return self._status
+        review = self._clerk.review
+        status = Status.CANCELLED if review.state is ReviewState.CANCELLED else self._status
+        return JobStatus(status=status, review_state=review.state, version=review.version)
 
     @workflow.update
     async def wait_for_draft(self) -> JobStatus:
-        await workflow.wait_condition(lambda: self._status.status is not Status.RUNNING)
-        return self._status
+        await workflow.wait_condition(
+            lambda: (
+                self._status is not Status.RUNNING and self._clerk.review.state is not ReviewState.REVISING
+            )
+        )
+        return self.status()
 
-    async def _draft(self, request: JobRequest) -> Ending:
+    # Handlers that take raw values cannot be wedged by a missing, extra or malformed argument.
+    @workflow.signal(dynamic=True)
+    def on_signal(self, name: str, arguments: Sequence[RawValue]) -> None:
+        self._clerk.receive(name, arguments)
+
+    @workflow.update(dynamic=True)
+    async def on_update(self, name: str, arguments: Sequence[RawValue]) -> Entry:
+        return await self._clerk.answer(name, arguments)
+
+    @on_update.validator
+    def screen_update(self, name: str, arguments: Sequence[RawValue]) -> None:
+        self._clerk.screen(name, arguments)
+
+    async def _live(self, given: RawValue) -> None:
+        clerk = self._clerk
+        if self._status is Status.RUNNING:
+            request = _request(given)
+            terms = await self._open(request)
+            clerk.guardrails = terms.guardrails
+            drafting = asyncio.create_task(self._draft(request, terms))
+            while not drafting.done():
+                await workflow.wait_condition(lambda: clerk.has_work or drafting.done())
+                await clerk.work()
+            await drafting
+        if clerk.review.is_open:
+            self._clock = asyncio.create_task(clerk.run_clock())
+            workflow.set_current_details(f"Review: {clerk.review.state}, version {clerk.review.version}")
+        while clerk.has_work or not self._may_end():
+            if carried := self._to_carry():
+                workflow.continue_as_new(carried)
+            await workflow.wait_condition(lambda: clerk.has_work or self._may_end() or self._may_carry())
+            await clerk.work()
+
+    def _may_end(self) -> bool:
+        return not self._clerk.review.is_open and workflow.all_handlers_finished()
+
+    def _may_carry(self) -> bool:
+        info, clerk = workflow.info(), self._clerk
+        long = info.get_current_history_length() > LONG_HISTORY or info.is_continue_as_new_suggested()
+        return long and clerk.at_rest and clerk.review.is_open and not clerk.cancelled
+
+    def _to_carry(self) -> Carried | None:
+        """An inbox too large for a payload is worked down first."""
+        clerk = self._clerk
+        if not self._may_carry():
+            return None
+        inbox = list(clerk.inbox)
+        carried = Carried(status=self._status, guardrails=clerk.guardrails, review=clerk.review, inbox=inbox)
+        return carried if not inbox or len(carried.model_dump_json().encode()) < _CARRIED_BYTES else None
+
+    async def _open(self, request: JobRequest) -> Terms:
         info = workflow.info()
         opening = Opening(
             job_id=info.workflow_id,
@@ -56,36 +133,45 @@ class RedraftJob:
             started_at=info.workflow_start_time,
             request=request,
         )
-        terms = await bookkeeping(Records.open_job, opening, "Record the job")
-        ending = await self._loop(terms)
-        await bookkeeping(
-            Records.end_job, Closing(job_id=info.workflow_id, ending=ending), f"Record: {ending.status}"
-        )
-        drafted = ending.status in (Status.COMPLETED, Status.PARTIAL_SUCCESS)
-        self._status = JobStatus(
-            status=ending.status,
-            review_state="not_required" if drafted else None,
-            version=1 if drafted else None,
-        )
-        return ending
+        return await bookkeeping(Records.open_job, opening, "Record the job")
 
-    async def _loop(self, terms: Terms) -> Ending:
-        info = workflow.info()
-        deadline = info.workflow_start_time + timedelta(seconds=terms.timeout_seconds)
+    async def _draft(self, request: JobRequest, terms: Terms) -> None:
+        job_id = workflow.info().workflow_id
+        ending = await (self._reopen(job_id) if request.reopens else self._loop(job_id, terms))
+        closing = Closing(job_id=job_id, ending=ending, at=workflow.now())
+        opened = await patient_bookkeeping(Records.end_job, closing, f"Record the draft: {ending.status}")
+        review = self._clerk.review
+        review.state, review.version, review.current = opened.state, opened.version, opened.current
+        review.expires_at = opened.expires_at
+        self._status, self._error = ending.status, ending.error
+
+    async def _reopen(self, job_id: str) -> Ending:
+        return await bookkeeping(Records.adopt_draft, job_id, "Take over the earlier job's last version")
+
+    async def _loop(self, job_id: str, terms: Terms) -> Ending:
+        deadline = workflow.info().workflow_start_time + timedelta(seconds=terms.timeout_seconds)
         try:
             loop = await workflow.start_child_workflow(
                 CriticLoop.run,
-                Commission(job_id=info.workflow_id, terms=terms, deadline=deadline),
-                id=f"{info.workflow_id}/loop",
+                Commission(job_id=job_id, terms=terms, deadline=deadline),
+                id=f"{job_id}/loop",
                 static_summary="Write, check and repair the draft",
             )
-            await workflow.wait_condition(lambda: loop.done() or self._cancelled)
+            await workflow.wait_condition(lambda: loop.done() or self._clerk.cancelled)
             loop.cancel()
             return await loop
         except ChildWorkflowError as error:
-            if self._cancelled:
+            if self._clerk.cancelled:
                 return Ending(status=Status.CANCELLED)
             return Ending(status=Status.FAILED, error=failure_of(error))
 
     def _cancel(self) -> None:
-        self._cancelled = True
+        self._clerk.cancelled = True
+
+
+def _request(given: RawValue) -> JobRequest:
+    try:
+        check_job_id(workflow.info().workflow_id)
+        return read(given, JobRequest)
+    except BadInput as error:
+        raise ApplicationError(f"Wrong request: {error}", type=error.kind, non_retryable=True) from None

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from temporalio import workflow
@@ -75,10 +75,17 @@ class Limits:
     async def one(self, call: Callable[[], Awaitable[T]]) -> T | None:
         return next(iter(await self.side_by_side([call])), None)
 
+    def extend(self, seconds: float) -> None:
+        self._deadline += timedelta(seconds=seconds)
+        self._out_of_time = not self.seconds_left
+
     async def _run_out(self) -> None:
-        if self.seconds_left:
-            await workflow.sleep(self.seconds_left, summary="Time limit")
-        self._out_of_time = True
+        while True:
+            await workflow.wait_condition(lambda: not self._out_of_time)
+            deadline = self._deadline
+            if self.seconds_left:
+                await workflow.sleep(self.seconds_left, summary="Time limit")
+            self._out_of_time = deadline == self._deadline
 
     def _cancel(self) -> None:
         self.cancelled = True

@@ -9,10 +9,10 @@ from workflows.limits import Limits
 from workflows.steps import bookkeeping, step
 
 
-async def write_and_judge(round: Round, batches: list[Batch], limits: Limits) -> list[str] | None:
-    """Returns the critics' tasks, or None if no draft came of the round."""
+async def write(round: Round, batches: list[Batch], limits: Limits) -> list[str]:
+    """Returns the writing tasks that finished."""
     verb = "Repair" if round.base_id else "Write"
-    written = await limits.side_by_side(
+    return await limits.side_by_side(
         partial(
             step,
             Generation.write,
@@ -22,8 +22,10 @@ async def write_and_judge(round: Round, batches: list[Batch], limits: Limits) ->
         )
         for batch in batches
     )
-    if not written:
-        return None
+
+
+async def judge(round: Round, written: list[str], limits: Limits) -> list[str] | None:
+    """Returns the critics' tasks, or None if the round has no draft."""
     checked = await bookkeeping(
         Critics.check_rules, RuleCheck(**dict(round), writing_tasks=written), "Check quotes and item writing"
     )

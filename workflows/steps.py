@@ -18,6 +18,10 @@ Activity = Callable[[Any, Input], Awaitable[Output]]
 RETRIES = RetryPolicy(
     initial_interval=timedelta(seconds=0.3), maximum_interval=timedelta(seconds=10), maximum_attempts=18
 )
+# About a day.
+PATIENCE = RetryPolicy(
+    initial_interval=timedelta(seconds=0.3), maximum_interval=timedelta(seconds=30), maximum_attempts=3000
+)
 HEARTBEAT = timedelta(seconds=12)
 BOOKKEEPING = timedelta(seconds=60)
 
@@ -38,6 +42,13 @@ async def bookkeeping(activity: Activity[Input, Output], given: Input, summary: 
     """A short step with no model. As a local activity it costs a fifth of the time and history."""
     return await workflow.execute_local_activity_method(
         activity, given, summary=summary, start_to_close_timeout=BOOKKEEPING, retry_policy=RETRIES
+    )
+
+
+async def patient_bookkeeping(activity: Activity[Input, Output], given: Input, summary: str) -> Output:
+    """A write that a review cannot go on without, so it outlasts a long outage of the store."""
+    return await workflow.execute_local_activity_method(
+        activity, given, summary=summary, start_to_close_timeout=BOOKKEEPING, retry_policy=PATIENCE
     )
 
 

@@ -63,6 +63,14 @@ def option_count(question: Question) -> str | None:
     )
 
 
+def letters_for_options(question: Question) -> str | None:
+    if not question.options or {option.strip(" .)") for option in question.options.values()} != set(
+        question.options
+    ):
+        return None
+    return "The options are only the letters A to D. Write each answer out in words."
+
+
 def invalid_key(question: Question) -> str | None:
     if has_key(question):
         return None

@@ -79,6 +79,7 @@ RULES = (
     Rule("evidence", Critic.FACT, _each_item(lambda item, _: form.evidence(item))),
     Rule("empty_stem", Critic.QUALITY, _each_question(form.empty_stem)),
     Rule("option_count", Critic.QUALITY, _each_question(form.option_count)),
+    Rule("letters_for_options", Critic.QUALITY, _each_question(form.letters_for_options)),
     Rule("invalid_key", Critic.QUALITY, _each_question(form.invalid_key)),
     Rule("equal_options", Critic.QUALITY, _each_question(form.equal_options)),
     Rule("long_key", Critic.QUALITY, _each_question(form.long_key)),

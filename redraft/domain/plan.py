@@ -50,6 +50,11 @@ class Plan(BaseModel):
     def question_count(self) -> int:
         return sum(part.count for part in self.parts)
 
+    def add(self, kind: QuestionType, count: int) -> None:
+        if all(part.type is not kind for part in self.parts):
+            self.parts.append(Part(type=kind, count=0))
+        next(part for part in self.parts if part.type is kind).count += count
+
 
 class Slot(BaseModel):
     """The place of one item, which takes the slot's id.

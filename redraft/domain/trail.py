@@ -58,6 +58,7 @@ class Report(BaseModel):
     message: str = ""
     items: list[str] = []
     draft_id: str | None = None
+    item_count: int | None = None
     parse: Parse | None = None
     assessment: Assessment | None = None
     plan: RevisionPlan | None = None
@@ -84,6 +85,10 @@ class Entry(Report):
     set: dict[str, str] | None = None
     satisfaction: float | None = None
     iteration: int | None = None
+
+    @property
+    def held_back(self) -> bool:
+        return self.kind is Kind.FEEDBACK and self.reason == Reason.QUALITY
 
 
 def refusal(reason: Reason, message: str) -> Report:

@@ -51,7 +51,7 @@ class Desk:
                 quoted("course", plan.title),
                 *passages,
                 "The teacher's request for the whole work:\n" + quoted("request", self.brief.request),
-                f"Write everything but the evidence in {language}.{level}",
+                f"Write everything but the evidence in {language}.{level} {plan.style.wording}".strip(),
             ]
         )
 

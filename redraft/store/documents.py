@@ -4,18 +4,27 @@ from redraft.domain.checked import CheckedDraft
 from redraft.domain.content import content_of
 from redraft.domain.critic_summary import CriticSummary, Visualization, summarise, visualise
 from redraft.domain.document import DebugInfo, JobDocument, PlanView, Result, Review
+from redraft.domain.errors import NotFound
 from redraft.domain.job import Usage
 from redraft.domain.plan import Plan, Refinement
+from redraft.domain.revision import changes
 from redraft.store.database import Database
 from redraft.store.drafts import load_draft
 from redraft.store.jobs import JobRecord, load_job
 from redraft.store.ledger import job_usage
+from redraft.store.reviews import history, version_drafts
 from redraft.store.tasks import steps_of
 
 
-async def job_document(database: Database, job_id: str) -> JobDocument:
+async def job_document(database: Database, job_id: str, version: int | None = None) -> JobDocument:
+    """The job with its latest content, or with an earlier version's."""
     job = await load_job(database, job_id)
-    checked = await load_draft(database, job.draft_id) if job.draft_id else None
+    drafts = await version_drafts(database, job_id)
+    if version is not None and version not in drafts:
+        raise NotFound(f"Job {job_id} has no version {version}: it has {len(drafts)}.")
+    shown = version or job.version or 1
+    draft_id = drafts.get(shown, job.draft_id)
+    checked = await load_draft(database, draft_id) if draft_id else None
     usage = await job_usage(database, job_id)
     return JobDocument(
         job_id=job.id,
@@ -28,15 +37,32 @@ async def job_document(database: Database, job_id: str) -> JobDocument:
         request=job.request,
         progress=job.progress,
         plan=_plan(job.plan) if job.plan else None,
-        final_result=_result(checked, version=1) if checked else None,
+        final_result=_result(checked, shown) if checked else None,
         critic_summary=summarise(checked)
         if checked
         else CriticSummary(enabled_critics=job.terms.standards.critics),
         visualization_data=visualise(checked) if checked else Visualization(),
-        review=Review(state="not_required", version=1) if checked else Review(state=None, version=None),
+        review=await _review(database, job, checked, drafts.get(shown - 1)),
         usage=usage,
         debug_info=await _debug_info(database, job, usage) if job.request.debug_mode else None,
     )
+
+
+async def _review(
+    database: Database, job: JobRecord, shown: CheckedDraft | None, before_id: str | None
+) -> Review:
+    entries = await history(database, job.id)
+    review = Review(
+        state=job.review_state, version=job.version, expires_at=job.review_expires_at, history=entries
+    )
+    if shown and before_id:
+        review.changes = changes((await load_draft(database, before_id)).draft, shown.draft)
+    held = [each.draft_id for each in entries if each.held_back and each.version == job.version]
+    if held and held[-1] and job.draft_id and job.is_open:
+        review.held_back = changes(
+            (await load_draft(database, job.draft_id)).draft, (await load_draft(database, held[-1])).draft
+        )
+    return review
 
 
 def _plan(plan: Plan) -> PlanView:

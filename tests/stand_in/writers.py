@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from redraft.text import sentences
 from tests.stand_in.critics import script_critics
+from tests.stand_in.feedback import script_feedback
 
 QUESTION_SCHEMAS = ("MultipleChoiceQuestions", "TrueFalseQuestions", "ShortAnswerQuestions")
 DENIAL = "Nobody could say that"
@@ -64,6 +65,7 @@ def script_writer(stand_in, change=lambda task, question: question):
 def script_model(stand_in, **critics):
     """A writer of sound content, and critics that pass it unless `critics` says otherwise."""
     script_writer(stand_in)
+    script_feedback(stand_in)
     script_critics(stand_in, false=lambda text: DENIAL in text, **critics)
 
 

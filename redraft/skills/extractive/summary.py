@@ -29,7 +29,7 @@ def write_sections(
         candidates = [
             one for one in glossary.statements if one.passage.id in run and one.evidence not in barred
         ]
-        if chosen := _central(candidates, glossary):
+        if chosen := _central(candidates, glossary, assignment.slot.points):
             points = [Point(text=statement.text, source=statement.source) for statement in chosen]
             yield Section(id=assignment.slot.id, title=_title(chosen) or brief.plan.title, points=points)
 
@@ -68,14 +68,14 @@ def _complained_of(assignment: Assignment) -> set[str]:
     }
 
 
-def _central(candidates: list[Statement], glossary: Glossary) -> list[Statement]:
+def _central(candidates: list[Statement], glossary: Glossary, asked: int | None) -> list[Statement]:
     """Each choice weighs against its neighbours, so that the points cover the run."""
     spread = Counter(word for statement in candidates for word in statement.words)
     scores = {statement: _centrality(statement, spread, glossary) for statement in candidates}
     order = {statement: index for index, statement in enumerate(candidates)}
     finished = {one: score for one, score in scores.items() if one.roughness < _TOO_ROUGH}
     scores = finished if len(finished) > 1 else scores
-    wanted = min(MOST_POINTS, max(2, math.ceil(len(candidates) / 2)))
+    wanted = asked or min(MOST_POINTS, max(2, math.ceil(len(candidates) / 2)))
     chosen: list[Statement] = []
     while scores and len(chosen) < wanted:
         best = max(scores, key=scores.__getitem__)

@@ -1,0 +1,74 @@
+"""Applies a person's edit, and keeps it whatever the critics then say."""
+
+from functools import partial
+
+from pydantic import BaseModel
+from temporalio import activity
+
+from activities.critics import Settling, judged_draft
+from activities.generation import Written
+from activities.workshop import Steps
+from redraft.domain.actions import Edit
+from redraft.domain.errors import BadInput
+from redraft.domain.plan import Brief
+from redraft.domain.revision import Order, applied
+from redraft.domain.trail import Report
+from redraft.feedback.editing import edited, without
+from redraft.retrieval.quotes import find_quote
+from redraft.store.drafts import load_draft, save_draft
+from redraft.store.jobs import load_job
+from redraft.store.ledger import open_budget
+from redraft.store.tasks import Task, load_output, recorded
+
+
+class EditOrder(Order):
+    edit: Edit
+
+
+class Edited(BaseModel):
+    brief_id: str
+    base_id: str
+    writing_tasks: list[str]
+
+
+class Keeping(BaseModel):
+    order: EditOrder
+    settling: Settling
+
+
+class Edits(Steps):
+    @activity.defn
+    async def apply_edit(self, order: EditOrder) -> Edited:
+        job = await load_job(self.database, order.job_id)
+        base = await load_draft(self.database, order.draft_id)
+        brief = await load_output(self.database, base.brief_id, Brief)
+        item = base.draft.items[order.edit.question - 1]
+        written = []
+        if order.edit.delete:
+            base, brief = without(base, brief, [item.id])
+        else:
+            material = [*brief.passages_for(item.id), *await self.workshop.material(job)]
+            new = edited(item, order.edit.set, partial(find_quote, passages=material))
+            if new == item:
+                raise BadInput("The edit changes nothing.")
+            base.edited = list(dict.fromkeys([*base.edited, item.id]))
+            task = Task(
+                f"{order.name}/edit", job.id, "person", 0, base.writers[item.id], Written(items=[new])
+            )
+            async with recorded(self.database, task):
+                written.append(task.id)
+        brief.request, brief.instruction = job.request.prompt, ""
+        planned = Task(f"{order.name}/plan", job.id, "edit_planner", 0, base.brief_id, brief)
+        async with recorded(self.database, planned):
+            await save_draft(self.database, job.id, f"{order.name}/base", base)
+        await open_budget(self.database, order.name, order.guardrails.round_cost_usd, job.terms.max_tokens)
+        return Edited(brief_id=planned.id, base_id=f"{order.name}/base", writing_tasks=written)
+
+    @activity.defn
+    async def keep_edit(self, keeping: Keeping) -> Report:
+        order = keeping.order
+        job = await load_job(self.database, order.job_id)
+        after = await judged_draft(self.database, job, keeping.settling)
+        draft_id = f"{order.name}/edited"
+        await save_draft(self.database, job.id, draft_id, after)
+        return applied(await load_draft(self.database, order.draft_id), after, draft_id)

@@ -1,0 +1,158 @@
+"""The steps of a feedback round that come before and after the loop's own writing and checking."""
+
+import asyncio
+from decimal import Decimal
+
+from pydantic import BaseModel
+from temporalio import activity
+
+from activities.critics import Settling, judged_draft
+from activities.workshop import Steps
+from redraft.domain.actions import Feedback
+from redraft.domain.checked import CheckedDraft
+from redraft.domain.errors import BadInput, TopicNotCovered
+from redraft.domain.feedback import Operation, RevisionPlan, Understanding, allowances
+from redraft.domain.job import Engine
+from redraft.domain.loop import Batch, batches
+from redraft.domain.plan import Brief
+from redraft.domain.request import Role
+from redraft.domain.revision import Order, gate
+from redraft.domain.trail import Report, Result
+from redraft.feedback import planning, revising
+from redraft.feedback.editing import without
+from redraft.feedback.understanding import understand
+from redraft.learning.defaults import intent_defaults
+from redraft.store.drafts import load_draft, save_draft
+from redraft.store.jobs import JobRecord, load_job
+from redraft.store.ledger import budget_usage, open_budget
+from redraft.store.tasks import Task, load_output, recorded
+
+
+class FeedbackOrder(Order):
+    """`seen_id` is the draft whose numbers the feedback uses; `others` is the feedback that still waits."""
+
+    feedback: Feedback
+    seen_id: str
+    others: list[str]
+    regenerations: dict[str, int]
+
+    @property
+    def reading_budget(self) -> str:
+        return f"{self.name}/reading"
+
+
+class Understood(BaseModel):
+    order: FeedbackOrder
+    understanding: Understanding
+
+
+class Directive(BaseModel):
+    """What to write. A round that only removes items has no batches and no plan."""
+
+    brief_id: str
+    base_id: str
+    batches: list[Batch] = []
+    plan: RevisionPlan | None = None
+
+    @property
+    def allowances(self) -> int:
+        return allowances(sum(len(batch.item_ids) for batch in self.batches))
+
+
+class Decision(BaseModel):
+    directive: Directive | None = None
+    report: Report | None = None
+
+
+class Comparing(BaseModel):
+    order: FeedbackOrder
+    settling: Settling
+
+
+class Revising(Steps):
+    @activity.defn
+    async def read_feedback(self, order: FeedbackOrder) -> Understanding:
+        """Feedback that waits is read in the same call, and its own round finds it in the cache."""
+        job = await load_job(self.database, order.job_id)
+        await open_budget(
+            self.database, order.reading_budget, order.guardrails.round_cost_usd, job.terms.max_tokens
+        )
+        async with recorded(self.database, Task(order.reading_budget, job.id, "feedback_reader", 0)) as task:
+            model = self.workshop.model(job, Role.FEEDBACK, order.reading_budget, task.id)
+            task.output = first = (
+                await understand(self.database, model, [order.feedback.text, *order.others])
+            )[0]
+        return first
+
+    @activity.defn
+    async def plan_revision(self, understood: Understood) -> Decision:
+        order = understood.order
+        job = await load_job(self.database, order.job_id)
+        try:
+            if not order.feedback.force:
+                planning.check_worth(understood.understanding.assessment)
+            directive = await self._direct(job, order, understood.understanding)
+        except planning.NotActedOn as ended:
+            return Decision(report=ended.report)
+        except (TopicNotCovered, BadInput) as error:
+            return Decision(report=Report(outcome=Result.CLARIFY, message=str(error)))
+        spent = Decimal(str((await budget_usage(self.database, order.reading_budget)).cost_usd or 0))
+        limit = order.guardrails.round_cost_usd * directive.allowances - spent
+        await open_budget(self.database, order.name, limit, job.terms.max_tokens)
+        return Decision(directive=directive)
+
+    @activity.defn
+    async def compare_versions(self, comparing: Comparing) -> Report:
+        order = comparing.order
+        job = await load_job(self.database, order.job_id)
+        after = await judged_draft(self.database, job, comparing.settling)
+        draft_id = f"{order.name}/revision"
+        await save_draft(self.database, job.id, draft_id, after)
+        return gate(
+            await load_draft(self.database, order.draft_id), after, draft_id, order.guardrails.max_score_drop
+        )
+
+    @activity.defn
+    async def round_cost(self, order: Order) -> float | None:
+        costs = [
+            (await budget_usage(self.database, name)).cost_usd
+            for name in (order.name, f"{order.name}/reading")
+        ]
+        return None if None in costs else sum(cost or 0 for cost in costs)
+
+    async def _direct(self, job: JobRecord, order: FeedbackOrder, understanding: Understanding) -> Directive:
+        parse, text = understanding.parse, order.feedback.text
+        checked = await load_draft(self.database, order.draft_id)
+        brief = await load_output(self.database, checked.brief_id, Brief)
+        seen = (await load_draft(self.database, order.seen_id)).draft
+        has_model = job.terms.engine is Engine.MODEL
+        if parse.operation is Operation.ADD:
+            item_ids = revising.add_slots(brief, checked.draft, text, max(parse.count, 1))
+        else:
+            named = planning.items_named(order.feedback, parse, seen, checked.draft)
+            if removed := planning.items_to_remove(named, parse, checked, has_model=has_model):
+                return await self._stored(order, *without(checked, brief, removed))
+            item_ids = planning.items_to_rewrite(
+                named, checked, order.regenerations, order.guardrails.max_regenerations
+            )
+        if not has_model:
+            planning.check_extractable(parse, checked.draft.display_type)
+        learned = await intent_defaults(
+            self.database, job.id, parse.intent, self.workshop.settings.learning_rollout
+        )
+        plan = planning.revision_plan(understanding, checked, item_ids, learned, order.version)
+        material = await self.workshop.material(job)
+        await asyncio.to_thread(revising.rebrief, brief, checked.draft, item_ids, text, parse, material)
+        assert job.plan is not None
+        brief.plan.style = plan.parameter_overrides.over(job.plan.style)
+        brief.request = f"{job.request.prompt}\n\nFeedback on an earlier version: {text}"
+        directive = await self._stored(order, checked, brief)
+        directive.batches = batches([slot for slot in brief.slots if slot.id in item_ids], job.terms)
+        directive.plan = plan
+        return directive
+
+    async def _stored(self, order: Order, base: CheckedDraft, brief: Brief) -> Directive:
+        task = Task(f"{order.name}/plan", order.job_id, "feedback_planner", 0, base.brief_id, brief)
+        async with recorded(self.database, task):
+            await save_draft(self.database, order.job_id, f"{order.name}/base", base)
+        return Directive(brief_id=task.id, base_id=f"{order.name}/base")

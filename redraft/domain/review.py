@@ -1,0 +1,168 @@
+"""A review as a state machine: what may be done to it, and where each action leads."""
+
+import hashlib
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel
+
+from redraft.domain.actions import Action, Approve, Edit, Feedback, Kind, Reject, Sender, Take
+from redraft.domain.job import ReviewState
+from redraft.domain.trail import Entry, Reason, Report, Result, refusal
+
+MOST_WAITING = 20
+REMEMBERED_REQUESTS = 20_000
+
+_CLOSING = {
+    Result.APPROVED: ReviewState.APPROVED,
+    Result.REJECTED: ReviewState.REJECTED,
+    Result.EXPIRED: ReviewState.EXPIRED,
+    Result.CANCELLED: ReviewState.CANCELLED,
+}
+
+
+class Version(BaseModel):
+    draft_id: str
+    item_count: int
+
+
+class Letter(BaseModel):
+    """A signal or update as it arrived. One that could not be read has a `fault` and no `action`."""
+
+    kind: Kind
+    sender: Sender
+    arrived_in: ReviewState | None
+    action: Action | None = None
+    fault: str = ""
+    update_id: str | None = None
+
+
+class Waiting(BaseModel):
+    """Feedback in the queue. Its question numbers are those of the draft `seen_id`."""
+
+    letter: Letter
+    feedback: Feedback
+    seen_id: str
+
+
+class Review(BaseModel):
+    """`undo` is where a `reject` leads. `held` is the round that was rolled back for quality."""
+
+    state: ReviewState | None = None
+    version: int | None = None
+    current: Version | None = None
+    expires_at: datetime | None = None
+    undo: Version | None = None
+    held: Entry | None = None
+    waiting: list[Waiting] = []
+    regenerations: dict[str, int] = {}
+    requests: dict[str, None] = {}
+    entries: int = 0
+    rounds: int = 0
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.state and self.state.is_open)
+
+    def has_seen(self, request_id: str | None) -> bool:
+        return request_id is not None and _digest(request_id) in self.requests
+
+    def remember(self, request_id: str | None) -> None:
+        if request_id is not None:
+            self.requests[_digest(request_id)] = None
+        if len(self.requests) > REMEMBERED_REQUESTS:
+            del self.requests[next(iter(self.requests))]
+
+    def objection(self, letter: Letter) -> Report | None:
+        """Why the letter must be refused, if it must."""
+        action = letter.action
+        if not action:
+            return refusal(Reason.MALFORMED, letter.fault)
+        if not (self.current and letter.arrived_in):
+            return refusal(Reason.NO_DRAFT, "The job had no draft yet. Wait for it, then send this again.")
+        if not self.is_open:
+            state = str(self.state).replace("_", " ")
+            return refusal(Reason.CLOSED, f"The review is {state}. `redraft reopen` starts a new one.")
+        if action.version not in (None, self.version):
+            message = (
+                f"Version {action.version} is not the one that waits. Read version {self.version} first."
+            )
+            return refusal(Reason.STALE_VERSION, message)
+        if not isinstance(action, Feedback) and ReviewState.REVISING in (self.state, letter.arrived_in):
+            return refusal(Reason.REVISING, "A revision was being written. Read it, then send this again.")
+        if isinstance(action, Feedback | Edit) and (action.question or 0) > self.current.item_count:
+            message = f"There is no question {action.question}: the last is {self.current.item_count}."
+            return refusal(Reason.NO_SUCH_QUESTION, message)
+        if isinstance(action, Feedback) and len(self.waiting) >= MOST_WAITING:
+            return refusal(Reason.BUSY, f"{MOST_WAITING} pieces of feedback wait already. Send this later.")
+        if isinstance(action, Take) and not self.held:
+            return refusal(Reason.NO_REVISION, "No revision of this version was rolled back for quality.")
+        if isinstance(action, Reject) and not (self.undo or self._rejects_job(action)):
+            message = "There is no revision to roll back. To reject the whole job, use the scope `job`."
+            return refusal(Reason.NO_REVISION, message)
+        return None
+
+    def insists_on_held(self, feedback: Feedback) -> bool:
+        """The same feedback again, with `force`, means: I want that revision anyway."""
+        held = self.held if feedback.force and not self.waiting else None
+        return bool(held and (held.text, held.question) == (feedback.text, feedback.question))
+
+    def decide(self, action: Approve | Reject | Take | Feedback) -> Report:
+        """What comes of an action that needs no work, and that has met no objection."""
+        if isinstance(action, Approve):
+            return Report(outcome=Result.APPROVED, reason=action.reason or None)
+        if isinstance(action, Reject):
+            if self._rejects_job(action) or not self.undo:
+                return Report(outcome=Result.REJECTED, reason=action.reason or None)
+            message = "The content before the last change is back, as a new version."
+            return Report(
+                outcome=Result.ROLLED_BACK, reason=action.reason or None, message=message, **dict(self.undo)
+            )
+        assert self.held is not None
+        taken = self.held.model_dump(
+            include={"items", "draft_id", "item_count", "score_before", "score_after", "findings"}
+        )
+        return Report(outcome=Result.APPLIED, message="The revision that was held back is taken.", **taken)
+
+    def enter(self, kind: Kind, report: Report, at: datetime, letter: Letter | None = None) -> Entry:
+        """Applies the report, and returns its entry for the trail."""
+        base = self.version
+        undone = kind is Kind.REJECT and report.outcome is Result.ROLLED_BACK
+        if (report.outcome is Result.APPLIED or undone) and base and report.draft_id and report.item_count:
+            self.undo, self.held = None if undone else self.current, None
+            self.version, self.current = (
+                base + 1,
+                Version(draft_id=report.draft_id, item_count=report.item_count),
+            )
+        self.state = _CLOSING.get(report.outcome, self.state)
+        self.entries += 1
+        entry = Entry(
+            **dict(report),
+            **_said(letter),
+            number=self.entries,
+            kind=kind,
+            at=at,
+            version=self.version,
+            base_version=base,
+        )
+        if kind is Kind.FEEDBACK and report.parse:
+            entry.iteration = self.rounds
+        if kind is Kind.FEEDBACK and report.draft_id:
+            self.held = entry if entry.held_back else None
+            for item_id in report.items:
+                self.regenerations[item_id] = self.regenerations.get(item_id, 0) + 1
+        return entry
+
+    def _rejects_job(self, action: Reject) -> bool:
+        return action.scope == "job" or (action.scope is None and self.version == 1)
+
+
+def _said(letter: Letter | None) -> dict[str, Any]:
+    if not letter:
+        return {}
+    fields = {"session_id", "text", "question", "set", "satisfaction"}
+    return dict(letter.sender) | (letter.action.model_dump(include=fields) if letter.action else {})
+
+
+def _digest(request_id: str) -> str:
+    return hashlib.sha256(request_id.encode()).hexdigest()[:16]

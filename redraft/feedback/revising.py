@@ -1,0 +1,88 @@
+"""The brief of a revision: the job's own, with the feedback in it and other passages where it needs them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil
+
+from redraft.domain.draft import Draft, QuestionType, Section
+from redraft.domain.feedback import Intent, Operation, Parse
+from redraft.domain.material import Passage
+from redraft.domain.options import LETTERS
+from redraft.domain.plan import Brief, Slot
+from redraft.domain.request import MAX_QUESTIONS
+from redraft.feedback.planning import clarify
+from redraft.retrieval.choosing import choose_passages
+from redraft.skills.briefing import QUESTION_TOKENS
+from redraft.skills.wishes import read_wishes
+
+MORE_POINTS = 2
+
+
+def add_slots(brief: Brief, draft: Draft, feedback: str, count: int) -> list[str]:
+    """Makes room for more questions, each at the end of its type's group. Returns their ids."""
+    wishes = read_wishes(feedback)
+    if not draft.questions or len(draft.items) + count > MAX_QUESTIONS:
+        raise clarify(f"Questions can be added to an exam, up to {MAX_QUESTIONS}. What should change?")
+    kind = next(iter([*wishes.counts, *wishes.types]), draft.questions[0].type)
+    keys = Counter(question.answer for question in draft.questions)
+    choices = {QuestionType.MULTIPLE_CHOICE: list(LETTERS), QuestionType.TRUE_FALSE: ["True", "False"]}.get(
+        kind
+    )
+    added = []
+    for _ in range(count):
+        key = min(choices, key=keys.__getitem__) if choices else None
+        keys[key or ""] += 1
+        slot = Slot(id=f"q{len(brief.slots) + 1}", passage_ids=[], type=kind, key=key)
+        place = max(
+            (n for n, each in enumerate(brief.slots, 1) if each.type is kind), default=len(brief.slots)
+        )
+        brief.slots.insert(place, slot)
+        added.append(slot.id)
+    brief.plan.add(kind, count)
+    return added
+
+
+def rebrief(
+    brief: Brief, draft: Draft, item_ids: list[str], feedback: str, parse: Parse, material: Sequence[Passage]
+) -> None:
+    """Changes the slots that are to be written, and gives the writer its instruction."""
+    slots = [brief.slot(item_id) for item_id in item_ids]
+    afresh = parse.operation in (Operation.REPLACE, Operation.ADD)
+    if afresh or parse.topics:
+        _retrieve_again(brief, slots, parse.topics, material, keep=not afresh)
+    items = draft.by_id
+    for slot in slots:
+        item = items.get(slot.id)
+        if slot.type is QuestionType.TRUE_FALSE and not afresh:
+            slot.key = None
+        if isinstance(item, Section):
+            slot.points = _points(len(item.points), parse.intent)
+    task = (
+        "Write a new one, on another fact."
+        if afresh
+        else "Change what the teacher asks for, and nothing else."
+    )
+    brief.instruction = f"The teacher's feedback: {feedback}\n{task}"
+
+
+def _retrieve_again(
+    brief: Brief, slots: list[Slot], topics: list[str], material: Sequence[Passage], *, keep: bool
+) -> None:
+    # The brief holds every passage that any version has used, so a replaced question does not come back.
+    unused = [passage for passage in material if passage.teachable and passage.id not in brief.passages]
+    pool = unused if len(unused) >= len(slots) and not topics else material
+    choices = choose_passages(pool, topics, len(slots), QUESTION_TOKENS)
+    if not choices:
+        raise clarify("The material has nothing more to ask about. What should change instead?")
+    for index, slot in enumerate(slots):
+        choice = choices[index % len(choices)]
+        brief.passages |= {passage.id: passage for passage in choice.passages}
+        found = [passage.id for passage in choice.passages]
+        slot.passage_ids = list(dict.fromkeys([*slot.passage_ids, *found] if keep else found))
+        slot.topic, slot.focus = choice.topic, ""
+
+
+def _points(now: int, intent: Intent) -> int | None:
+    if intent is Intent.SHORTEN_ANSWER:
+        return ceil(now / 2)
+    return now + MORE_POINTS if intent is Intent.ADD_DETAIL else None

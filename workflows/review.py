@@ -1,0 +1,226 @@
+"""Holds a job's review: takes signals and updates in the order of their arrival, one at a time."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+from temporalio import workflow
+from temporalio.common import RawValue
+from temporalio.exceptions import ApplicationError, ChildWorkflowError, WorkflowAlreadyStartedError
+
+from activities.edits import EditOrder
+from activities.feedback import FeedbackOrder
+from activities.records import Appending, Looking, Records
+from redraft.domain.actions import Edit, Feedback, Kind
+from redraft.domain.feedback import Guardrails
+from redraft.domain.job import ReviewState
+from redraft.domain.review import Letter, Review, Waiting
+from redraft.domain.revision import Order
+from redraft.domain.trail import Entry, Reason, Report, Result
+from workflows.intake import read_letter
+from workflows.revision import EditCheck, FeedbackRound
+from workflows.steps import bookkeeping, failure_of, patient_bookkeeping
+
+ENTRIES_A_WRITE = 100
+
+
+class Clerk:
+    def __init__(self, review: Review, inbox: Sequence[Letter]) -> None:
+        self.review = review
+        self.inbox = deque(inbox)
+        self.guardrails = Guardrails()
+        self.cancelled = False
+        self._job_id = workflow.info().workflow_id
+        self._round: asyncio.Task[Report] | None = None
+        self._unwritten: list[tuple[Letter | None, Entry]] = []
+        self._answers: dict[str, Report] = {}
+        self._overdue = False
+
+    def receive(self, name: str, arguments: Sequence[RawValue]) -> None:
+        self.inbox.append(read_letter(name, arguments, self.review.state))
+
+    def screen(self, name: str, arguments: Sequence[RawValue]) -> None:
+        """Refuses an update before it enters the history."""
+        letter = read_letter(name, arguments, self.review.state)
+        if not self.review.has_seen(letter.sender.request_id) and (
+            objection := self.review.objection(letter)
+        ):
+            raise _refused(objection)
+
+    async def answer(self, name: str, arguments: Sequence[RawValue]) -> Entry:
+        """An update's entry, once it is stored. A repeated request gets the entry of the first."""
+        letter = read_letter(name, arguments, self.review.state)
+        update = workflow.current_update_info()
+        assert update is not None
+        letter.update_id = update.id
+        self.inbox.append(letter)
+        await workflow.wait_condition(lambda: update.id in self._answers)
+        answer = self._answers.pop(update.id)
+        if isinstance(answer, Entry):
+            return answer
+        if answer.outcome is Result.REFUSED:
+            raise _refused(answer)
+        request_id = letter.sender.request_id or ""
+        await workflow.wait_condition(lambda: not self._in_hand(request_id))
+        looking = Looking(job_id=self._job_id, request_id=request_id)
+        return await bookkeeping(Records.first_entry, looking, "Look up a repeated request")
+
+    @property
+    def has_work(self) -> bool:
+        if self.inbox or (self._round and (self._round.done() or self.cancelled)):
+            return True
+        return (
+            not self._round
+            and self.review.is_open
+            and (self.cancelled or self._overdue or bool(self.review.waiting))
+        )
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether all that is in hand can be carried into a new run."""
+        return not self._round and workflow.all_handlers_finished()
+
+    async def run_clock(self) -> None:
+        assert self.review.expires_at is not None
+        if (left := self.review.expires_at - workflow.now()).total_seconds() > 0:
+            await workflow.sleep(left, summary="Review expires")
+        self._overdue = True
+
+    async def work(self) -> None:
+        """Does the next thing that is due, and stores what came of it."""
+        review = self.review
+        state = review.state
+        overdue = self._overdue or bool(review.expires_at and review.expires_at <= workflow.now())
+        if self._round and self.cancelled:
+            self._round.cancel()
+            await workflow.wait([self._round])
+        if self._round and self._round.done():
+            self._end_round(self._round.result())
+        elif review.is_open and not self._round and (self.cancelled or overdue):
+            self._close()
+        elif self.inbox:
+            await self._read_inbox()
+        elif review.waiting and not self._round:
+            self._round = asyncio.create_task(self._feedback_round())
+        if self._unwritten or review.state is not state:
+            await self._write()
+
+    async def _read_inbox(self) -> None:
+        """Refusals are written together, so that a flood of junk costs few steps."""
+        review = self.review
+        while self.inbox and len(self._unwritten) < ENTRIES_A_WRITE:
+            letter = self.inbox.popleft()
+            action = letter.action
+            if review.has_seen(letter.sender.request_id):
+                self._reply(letter, Report(outcome=Result.SKIPPED))
+            elif objection := review.objection(letter):
+                self._refuse(letter, objection)
+            elif isinstance(action, Feedback) and not review.insists_on_held(action):
+                assert review.current is not None
+                review.remember(action.request_id)
+                review.waiting.append(
+                    Waiting(letter=letter, feedback=action, seen_id=review.current.draft_id)
+                )
+                review.state = ReviewState.REVISING
+            elif isinstance(action, Edit):
+                report = await self._child(EditCheck.run, EditOrder(**dict(self._order("edit")), edit=action))
+                if report.outcome is Result.REFUSED:
+                    self._refuse(letter, report)
+                else:
+                    self._enter(Kind.EDIT, report, letter)
+                return
+            elif action:
+                self._enter(
+                    Kind.TAKE if isinstance(action, Feedback) else action.kind, review.decide(action), letter
+                )
+                return
+
+    async def _feedback_round(self) -> Report:
+        first, *others = self.review.waiting
+        order = FeedbackOrder(
+            **dict(self._order("feedback")),
+            feedback=first.feedback,
+            seen_id=first.seen_id,
+            others=[each.feedback.text for each in others],
+            regenerations=self.review.regenerations,
+        )
+        return await self._child(FeedbackRound.run, order)
+
+    def _end_round(self, report: Report) -> None:
+        self._round = None
+        self._enter(Kind.FEEDBACK, report, self.review.waiting.pop(0).letter)
+        if not self.review.waiting:
+            self.review.state = ReviewState.PENDING
+
+    def _close(self) -> None:
+        kind, outcome = (Kind.CANCEL, Result.CANCELLED) if self.cancelled else (Kind.EXPIRE, Result.EXPIRED)
+        self._enter(kind, Report(outcome=outcome), None)
+        while self.review.waiting:
+            letter = self.review.waiting.pop(0).letter
+            if objection := self.review.objection(letter):
+                self._enter(letter.kind, objection, letter)
+
+    def _order(self, work: str) -> Order:
+        review = self.review
+        assert review.version is not None and review.current is not None
+        review.rounds += 1
+        return Order(
+            job_id=self._job_id,
+            name=f"{self._job_id}/{work}-{review.rounds}",
+            version=review.version,
+            draft_id=review.current.draft_id,
+            guardrails=self.guardrails,
+        )
+
+    async def _child(self, run: Any, order: Order) -> Report:
+        try:
+            report: Report = await workflow.execute_child_workflow(
+                run, order, id=order.name, static_summary=f"Work on version {order.version}"
+            )
+        except (ChildWorkflowError, WorkflowAlreadyStartedError, asyncio.CancelledError) as error:
+            if isinstance(error, asyncio.CancelledError) and not self.cancelled:
+                raise
+            reason = Reason.CANCELLED if self.cancelled else Reason.MODEL_ERROR
+            return Report(outcome=Result.ROLLED_BACK, reason=reason, message=failure_of(error).message)
+        return report
+
+    def _refuse(self, letter: Letter, objection: Report) -> None:
+        """The sender of an update hears the refusal; a signal's cannot, so that one is recorded."""
+        if letter.update_id:
+            self._reply(letter, objection)
+        else:
+            self._enter(letter.kind, objection, letter)
+
+    def _enter(self, kind: Kind, report: Report, letter: Letter | None) -> None:
+        self.review.remember(letter.sender.request_id if letter else None)
+        self._unwritten.append((letter, self.review.enter(kind, report, workflow.now(), letter)))
+
+    async def _write(self) -> None:
+        review = self.review
+        entries = [entry for _, entry in self._unwritten]
+        appending = Appending(
+            job_id=self._job_id,
+            entries=entries,
+            state=review.state,
+            version=review.version,
+            draft_id=review.current.draft_id if review.current else None,
+        )
+        summary = f"{entries[-1].kind}: {entries[-1].outcome}" if entries else str(review.state)
+        await patient_bookkeeping(Records.append_to_trail, appending, f"Record {summary}")
+        for letter, entry in self._unwritten:
+            self._reply(letter, entry)
+        self._unwritten = []
+        workflow.set_current_details(f"Review: {review.state}, version {review.version}")
+
+    def _reply(self, letter: Letter | None, answer: Report) -> None:
+        if letter and letter.update_id:
+            self._answers[letter.update_id] = answer
+
+    def _in_hand(self, request_id: str) -> bool:
+        letters = [each.letter for each in self.review.waiting] + [letter for letter, _ in self._unwritten]
+        return any(letter and letter.sender.request_id == request_id for letter in letters)
+
+
+def _refused(report: Report) -> ApplicationError:
+    return ApplicationError(report.message, type=report.reason, non_retryable=True)

@@ -1,0 +1,115 @@
+"""The work behind feedback and edits. Each runs as a child, so it can change while reviews wait."""
+
+from datetime import timedelta
+from functools import partial
+
+from temporalio import workflow
+from temporalio.exceptions import ActivityError, ApplicationError
+
+from activities.critics import Settling
+from activities.edits import EditOrder, Edits, Keeping
+from activities.feedback import Comparing, Directive, FeedbackOrder, Revising, Understood
+from redraft.domain.errors import BadInput
+from redraft.domain.job import StopReason
+from redraft.domain.loop import Round
+from redraft.domain.revision import Order
+from redraft.domain.trail import Reason, Report, Result, refusal
+from workflows.limits import Limits
+from workflows.rounds import judge, write
+from workflows.steps import bookkeeping, failure_of, step
+
+
+@workflow.defn
+class FeedbackRound:
+    """Parse and assess, plan, revise, compare."""
+
+    @workflow.init
+    def __init__(self, order: FeedbackOrder) -> None:
+        self._order = order
+        self._limits = _limits(order)
+
+    @workflow.run
+    async def run(self, order: FeedbackOrder) -> Report:
+        return await _with_spend(order, await self._limits.hold(self._round()))
+
+    async def _round(self) -> Report:
+        order, limits = self._order, self._limits
+        reading = partial(step, Revising.read_feedback, order, "Parse and assess", limits.seconds_left)
+        if not (understanding := await limits.one(reading)):
+            return self._rolled_back()
+        understood = Understood(order=order, understanding=understanding)
+        decision = await bookkeeping(Revising.plan_revision, understood, "Plan the revision")
+        directive = decision.directive
+        report = await self._revise(directive) if directive else decision.report
+        assert report is not None
+        return report.model_copy(update={**dict(understanding), "plan": directive and directive.plan})
+
+    async def _revise(self, directive: Directive) -> Report:
+        order, limits = self._order, self._limits
+        limits.extend(order.guardrails.round_seconds * (directive.allowances - 1))
+        round = _round(order, directive.brief_id, directive.base_id)
+        written = await write(round, directive.batches, limits)
+        critic_tasks = None if limits.failures else await judge(round, written, limits)
+        if critic_tasks is None or limits.failures or limits.interrupted:
+            return self._rolled_back()
+        comparing = Comparing(order=order, settling=Settling(**dict(round), critic_tasks=critic_tasks))
+        return await bookkeeping(Revising.compare_versions, comparing, "Compare the two versions")
+
+    def _rolled_back(self) -> Report:
+        limits = self._limits
+        if limits.cancelled:
+            reason, message = Reason.CANCELLED, "The job was cancelled."
+        elif limits.reached is StopReason.TIME_LIMIT:
+            reason, message = Reason.TIME_LIMIT, "The round took too long (REDRAFT_ROUND_SECONDS)."
+        elif limits.reached is StopReason.COST_LIMIT:
+            reason, message = Reason.COST_LIMIT, "The round could cost too much (REDRAFT_ROUND_COST_USD)."
+        else:
+            reason, message = Reason.MODEL_ERROR, limits.failures[0].message
+        return Report(outcome=Result.ROLLED_BACK, reason=reason, message=message)
+
+
+@workflow.defn
+class EditCheck:
+    """A person's edit goes past the critics, and stands whatever they say."""
+
+    @workflow.run
+    async def run(self, order: EditOrder) -> Report:
+        limits = _limits(order)
+        return await _with_spend(order, await limits.hold(self._check(order, limits)))
+
+    async def _check(self, order: EditOrder, limits: Limits) -> Report:
+        try:
+            edited = await bookkeeping(Edits.apply_edit, order, "Apply the edit")
+        except (ActivityError, ApplicationError) as error:
+            if (failure := failure_of(error)).type != BadInput.kind:
+                raise
+            return refusal(Reason.INVALID_EDIT, failure.message)
+        round = _round(order, edited.brief_id, edited.base_id)
+        settling = Settling(
+            **dict(round), critic_tasks=await judge(round, edited.writing_tasks, limits) or []
+        )
+        report = await bookkeeping(Edits.keep_edit, Keeping(order=order, settling=settling), "Keep the edit")
+        if limits.failures or limits.interrupted:
+            report.message = "The critics could not finish checking the edit."
+        return report
+
+
+def _limits(order: Order) -> Limits:
+    return Limits(workflow.info().workflow_start_time + timedelta(seconds=order.guardrails.round_seconds))
+
+
+def _round(order: Order, brief_id: str, base_id: str) -> Round:
+    return Round(
+        job_id=order.job_id,
+        budget_id=order.name,
+        iteration=order.version + 1,
+        started_at=workflow.now(),
+        brief_id=brief_id,
+        base_id=base_id,
+    )
+
+
+async def _with_spend(order: Order, report: Report) -> Report:
+    report.cost_usd = await bookkeeping(Revising.round_cost, Order(**dict(order)), "Add up the cost")
+    report.duration_ms = round((workflow.now() - workflow.info().workflow_start_time).total_seconds() * 1000)
+    return report
