@@ -1,9 +1,11 @@
-"""The flags of `redraft run` as a request, with errors that name the flag."""
+"""A command's flags as a request or an action, with errors that name the flag."""
 
 import re
+from collections.abc import Mapping
 
 from pydantic import ValidationError
 
+from redraft.domain.actions import ACTIONS, Action
 from redraft.domain.draft import QuestionType
 from redraft.domain.errors import BadInput
 from redraft.domain.request import Critic, JobRequest
@@ -20,8 +22,11 @@ _FIELDS = {
     "--max-iterations": "max_iterations",
     "--max-cost": "max_cost_usd",
     "--timeout": "timeout_seconds",
+    "--no-review": "review",
+    "--review-timeout": "review_timeout_seconds",
     "--debug": "debug_mode",
 }
+_ACTION_FLAGS = {"text": "TEXT", "user_id": "--user"}
 _TYPES = {
     "mc": QuestionType.MULTIPLE_CHOICE,
     "tf": QuestionType.TRUE_FALSE,
@@ -34,17 +39,18 @@ _MOST_ID_BYTES = 200
 def request_of(flags: dict[str, str | bool | None]) -> JobRequest:
     """The request, with a placeholder for its materials: flags are checked before any file is read."""
     values: dict[str, object] = {_FIELDS[flag]: value for flag, value in flags.items() if value is not None}
-    if isinstance(counts := flags["--questions"], str):
+    if flags.get("--no-review") is False and flags.get("--review-timeout"):
+        raise BadInput("--review-timeout: there is no review to time. Leave it out, or --no-review.")
+    if isinstance(counts := flags.get("--questions"), str):
         values["questions"] = _counts(counts)
-    if isinstance(critics := flags["--critics"], str):
+    if isinstance(critics := flags.get("--critics"), str):
         values["enabled_critics"] = _critics(critics)
     try:
         return JobRequest.model_validate({"unique_content_id": "pending", **values})
     except ValidationError as error:
         problem = error.errors()[0]
         flag = next(flag for flag, field in _FIELDS.items() if field == problem["loc"][0])
-        message = problem["msg"].removeprefix("Value error, ").replace("Value should", "should")
-        message = re.sub("^(Input|String|Decimal input) ", "", message)
+        message = _plain(problem["msg"])
         if flag == "--language":
             message = "should be a language tag, such as en, ko or zh-TW"
         if flag == "--prompt" and message == "is empty":
@@ -52,10 +58,40 @@ def request_of(flags: dict[str, str | bool | None]) -> JobRequest:
         raise BadInput(f"{flag}: {message}.") from None
 
 
+def action_of(kind: str, fields: Mapping[str, object]) -> Action:
+    try:
+        return ACTIONS[kind].model_validate({name: each for name, each in fields.items() if each is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        if not problem["loc"]:
+            raise BadInput("Give either --set FIELD=VALUE or --delete.") from None
+        field = str(problem["loc"][0])
+        message = _plain(problem["msg"]).replace(" after validation", "")
+        if field == "text":
+            message = message.replace("items", "characters")
+        raise BadInput(f"{_ACTION_FLAGS.get(field, f'--{field}')}: {message}.") from None
+
+
+def assignments(texts: list[str]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals or not (name := name.strip()):
+            raise BadInput(f'--set: cannot read {text[:40]!r}. Write it like --set "options.B=A delta".')
+        if name in fields:
+            raise BadInput(f"--set: {name[:40]} is given twice. Give each field once.")
+        fields[name] = value
+    return fields
+
+
 def checked_id(job_id: str, name: str) -> str:
     if not job_id.isprintable() or not job_id.strip() or len(job_id.encode()) > _MOST_ID_BYTES:
         raise BadInput(f"{name}: should be printable text of 1 to {_MOST_ID_BYTES} bytes.")
     return job_id
+
+
+def _plain(message: str) -> str:
+    return re.sub("^(Value error,|Value|Input|String|Decimal input|Dictionary) ", "", message)
 
 
 def _counts(text: str) -> dict[QuestionType, int]:

@@ -14,6 +14,7 @@ from redraft.domain.material import Source
 from redraft.domain.verdict import Outcome, Severity
 from starter.cli.lines import Line, print_lines
 from starter.cli.progress import spend
+from starter.cli.review_view import print_revision, review_lines
 
 _BLANK = Line("")
 _TYPES = {
@@ -41,7 +42,10 @@ _REASONS = {
 
 
 def print_document(job: JobDocument) -> None:
-    print_lines(Console(), [*_draft(job), *_closing(job)])
+    console = Console()
+    print_lines(console, list(_draft(job)))
+    print_revision(console, job)
+    print_lines(console, [*_closing(job), *review_lines(job)])
 
 
 def _draft(job: JobDocument) -> Iterator[Line]:

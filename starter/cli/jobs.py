@@ -9,37 +9,45 @@ from starter.cli.output import FAILED, Json, complete, notify, print_json, say
 if TYPE_CHECKING:
     from redraft.store.database import Database
 
+_MOST_LISTED = 100_000
+
 Job = Annotated[str, typer.Argument(metavar="JOB", help="The job's id.")]
 
 
 def show(
     job: Job,
-    wait: Annotated[bool, typer.Option("--wait", help="Wait until its draft is ready.")] = False,
+    wait: Annotated[bool, typer.Option("--wait", help="Wait until its draft or revision is ready.")] = False,
+    version: Annotated[
+        int | None, typer.Option(min=1, max=1_000_000, metavar="N", help="An earlier version to print.")
+    ] = None,
     as_json: Json = False,
 ) -> int:
     """Print a job and its draft."""
-    return complete(_show(job, wait=wait, as_json=as_json))
+    return complete(_show(job, version, wait=wait, as_json=as_json))
 
 
 def list_(
-    limit: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="How many to list.")] = 50,
+    limit: Annotated[int, typer.Option(min=1, max=_MOST_LISTED, metavar="N", help="How many to list.")] = 50,
+    waiting: Annotated[bool, typer.Option("--waiting", help="Only those that wait for review.")] = False,
     as_json: Json = False,
 ) -> None:
     """List the jobs, newest first."""
-    complete(_list(limit, as_json=as_json))
+    complete(_list(limit, waiting=waiting, as_json=as_json))
 
 
 def cancel(job: Job, as_json: Json = False) -> None:
-    """Cancel a running job, and keep what it has written."""
+    """Cancel a job that runs or waits for review, and keep what it has written."""
     complete(_cancel(job, as_json=as_json))
 
 
-async def print_job(database: "Database", job_id: str, *, as_json: bool, awaited: bool = False) -> int:
+async def print_job(
+    database: "Database", job_id: str, version: int | None = None, *, as_json: bool, awaited: bool = False
+) -> int:
     """Prints the job and gives the exit status. A cancelled job fails only those who awaited its draft."""
     from redraft.domain.job import Status
     from redraft.store.documents import job_document
 
-    document = await job_document(database, job_id)
+    document = await job_document(database, job_id, version)
     if as_json:
         print_json(document.model_dump(mode="json"))
     else:
@@ -52,8 +60,7 @@ async def print_job(database: "Database", job_id: str, *, as_json: bool, awaited
     return FAILED if failed else 0
 
 
-async def _show(job_id: str, *, wait: bool, as_json: bool) -> int:
-    from redraft.domain.job import Status
+async def _show(job_id: str, version: int | None, *, wait: bool, as_json: bool) -> int:
     from redraft.settings import load_settings
     from redraft.store.database import open_database
     from redraft.store.jobs import load_job
@@ -62,7 +69,7 @@ async def _show(job_id: str, *, wait: bool, as_json: bool) -> int:
     settings = load_settings()
     async with open_database(settings.home) as database:
         job = await load_job(database, checked_id(job_id, "JOB"))
-        if wait and job.status is Status.RUNNING:
+        if wait and job.at_work:
             from starter.cli.progress import live_progress
             from starter.connection import open_connection
 
@@ -71,7 +78,7 @@ async def _show(job_id: str, *, wait: bool, as_json: bool) -> int:
                 from starter.jobs import wait_for_job
 
                 await wait_for_job(connection, database, job_id, on_progress)
-        return await print_job(database, job_id, as_json=as_json, awaited=wait)
+        return await print_job(database, job_id, version, as_json=as_json, awaited=wait)
 
 
 async def _cancel(job_id: str, *, as_json: bool) -> None:
@@ -88,15 +95,19 @@ async def _cancel(job_id: str, *, as_json: bool) -> None:
         await print_job(database, job_id, as_json=as_json)
 
 
-async def _list(limit: int, *, as_json: bool) -> None:
+async def _list(limit: int, *, waiting: bool, as_json: bool) -> None:
+    from redraft.domain.job import ReviewState
     from redraft.settings import load_settings
     from redraft.store.database import open_database
     from redraft.store.jobs import list_jobs
     from starter.cli.list_view import Listing, print_listings
 
     async with open_database(load_settings().home) as database:
-        listings = [Listing.of(job) for job in await list_jobs(database, limit)]
+        jobs = await list_jobs(database, _MOST_LISTED if waiting else limit)
+    listings = [Listing.of(job) for job in jobs if not waiting or job.review_state is ReviewState.PENDING][
+        :limit
+    ]
     if as_json:
         print_json([listing.model_dump(mode="json") for listing in listings])
     else:
-        print_listings(listings)
+        print_listings(listings, waiting=waiting)

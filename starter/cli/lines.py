@@ -28,4 +28,5 @@ def print_lines(console: Console, lines: list[Line]) -> None:
         for row in text.wrap(console, room) if console.is_terminal else text.split(allow_blank=True):
             page.append(Text((lead + row.plain).rstrip(), line.style))
             lead = " " * len(lead)
-    console.print(Text("\n").join(page), soft_wrap=True)
+    if page:
+        console.print(Text("\n").join(page), soft_wrap=True)

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from redraft.domain.job import Engine, Status, StopReason
+from redraft.domain.job import Engine, ReviewState, Status, StopReason
 from redraft.store.jobs import JobRecord
 from starter.cli.output import visible
 
@@ -18,6 +18,8 @@ class Listing(BaseModel):
     job_id: str
     status: Status
     stop_reason: StopReason | None
+    review_state: ReviewState | None
+    version: int | None
     engine: Engine
     created_at: datetime
     user_id: str | None
@@ -30,6 +32,8 @@ class Listing(BaseModel):
             job_id=job.id,
             status=job.status,
             stop_reason=job.stop_reason,
+            review_state=job.review_state,
+            version=job.version,
             engine=job.terms.engine,
             created_at=job.created_at.replace(tzinfo=job.created_at.tzinfo or UTC),
             user_id=job.request.user_id,
@@ -38,17 +42,18 @@ class Listing(BaseModel):
         )
 
 
-def print_listings(listings: list[Listing]) -> None:
+def print_listings(listings: list[Listing], *, waiting: bool) -> None:
     if not listings:
-        print('No jobs yet. Start one with: redraft run FILE -p "10 multiple choice questions"')
+        first = 'No jobs yet. Start one with: redraft run FILE -p "10 multiple choice questions"'
+        print("No job waits for review." if waiting else first)
         return
     table = Table(box=None, pad_edge=False)
-    for heading in ("Job", "Started", "Status"):
+    for heading in ("Job", "Started", "Status", "Review"):
         table.add_column(heading, no_wrap=True, overflow="fold")
     table.add_column("Request")
     for job in listings:
         request = Text(visible(" ".join(job.prompt.split())))
         request.truncate(_REQUEST_CELLS, overflow="ellipsis")
         started = f"{job.created_at.astimezone():%Y-%m-%d %H:%M}"
-        table.add_row(Text(visible(job.job_id)), started, job.status.value, request)
+        table.add_row(Text(visible(job.job_id)), started, job.status.value, job.review_state or "", request)
     Console().print(table)

@@ -1,14 +1,14 @@
 """A running job's step, iteration and spend, on standard error."""
 
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from rich.console import Console
 from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from redraft.domain.job import Usage
+from redraft.domain.job import ReviewState, Usage
 from redraft.store.database import Database
 from redraft.store.jobs import JobRecord
 from redraft.store.ledger import job_usage
@@ -33,7 +33,9 @@ def live_progress(database: Database) -> Iterator[Callable[[JobRecord], Awaitabl
     async def on_progress(job: JobRecord) -> None:
         nonlocal last_step
         step = job.progress.step if job.progress else "Starting"
-        if job.progress and job.progress.iteration:
+        if job.review_state is ReviewState.REVISING:
+            step = "Revising"
+        elif job.progress and job.progress.iteration:
             step += f" · iteration {job.progress.iteration} of {job.terms.max_iterations}"
         if console.is_interactive or step != last_step:
             line = f"{job.id} · {step} · {spend(await job_usage(database, job.id))}"
@@ -46,3 +48,11 @@ def live_progress(database: Database) -> Iterator[Callable[[JobRecord], Awaitabl
     live = Live(spinner, console=console, transient=True, redirect_stdout=False, refresh_per_second=8)
     with live if console.is_interactive else nullcontext():
         yield on_progress
+
+
+def waiting(action: str) -> AbstractContextManager[object]:
+    """A spinner, on a terminal, while a review takes an action."""
+    console = Console(stderr=True)
+    return (
+        console.status(f"Waiting for the outcome of `{action}`") if console.is_interactive else nullcontext()
+    )

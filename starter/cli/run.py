@@ -17,6 +17,9 @@ def _flag(metavar: str, text: str, *names: str) -> object:
     return typer.Option(*names, metavar=metavar, help=text)
 
 
+ReviewTimeout = Annotated[str | None, _flag("SECONDS", "How long the draft waits for a decision.")]
+
+
 def run(
     materials: Annotated[
         list[str],
@@ -37,6 +40,10 @@ def run(
     max_iterations: Annotated[str | None, _flag("N", "The most drafts, counting the first.")] = None,
     max_cost: Annotated[str | None, _flag("USD", "The most that the job may spend.")] = None,
     timeout: Annotated[str | None, _flag("SECONDS", "The longest that the job may work.")] = None,
+    no_review: Annotated[
+        bool, typer.Option("--no-review", help="End the job with its draft, and wait for nobody.")
+    ] = False,
+    review_timeout: ReviewTimeout = None,
     detach: Annotated[bool, typer.Option("--detach", help="Return once the job has started.")] = False,
     job_id: Annotated[
         str | None, _flag("KEY", "The job's id. The same id gives the same job.", "--id")
@@ -60,6 +67,8 @@ def run(
             "--max-iterations": max_iterations,
             "--max-cost": max_cost,
             "--timeout": timeout,
+            "--no-review": not no_review,
+            "--review-timeout": review_timeout,
             "--user": user,
             "--debug": debug,
         }
@@ -108,7 +117,7 @@ async def _see_through(
 
     from redraft.store.jobs import find_job
     from starter.cli.progress import live_progress
-    from starter.jobs import request_cancel, start_job, wait_for_job
+    from starter.jobs import request_cancel, start_job, wait_for_close, wait_for_job
 
     with live_progress(database) as on_progress:
         if not await find_job(database, job_id):
@@ -130,6 +139,6 @@ async def _see_through(
             await starting
             await request_cancel(connection, job_id)
             await following
-            await wait_for_job(connection, database, job_id)
+            await wait_for_close(connection, database, job_id)
             return True
     return False

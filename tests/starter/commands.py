@@ -77,6 +77,13 @@ class Commands:
         assert code == status, errors
         return document
 
+    def text(self, *arguments, **variables):
+        process = self.start(*arguments, **variables)
+        output, errors = process.communicate()
+        self._started.remove(process)
+        assert process.returncode == 0, errors
+        return output
+
     @property
     def host(self):
         return Roster(self.home).host()

@@ -1,0 +1,169 @@
+"""A review as a teacher reads it: what came of an action, what changed, and what can be done next."""
+
+import shlex
+from collections.abc import Iterator
+
+from rich.console import Console
+
+from redraft.domain.actions import Kind
+from redraft.domain.document import Change, JobDocument
+from redraft.domain.draft import DisplayType
+from redraft.domain.job import ReviewState
+from redraft.domain.trail import Entry, Reason, Result
+from starter.cli.changes import print_changes
+from starter.cli.lines import Line, print_lines
+
+_RECENT = 5
+_QUOTED = 60
+_NOUNS = {DisplayType.SUMMARY: "Section", DisplayType.TEXT: "Text"}
+_STATES = {
+    ReviewState.PENDING: ("waits for your decision", "bold yellow"),
+    ReviewState.REVISING: ("is being revised", "bold"),
+    ReviewState.APPROVED: ("was approved", "bold green"),
+    ReviewState.REJECTED: ("was rejected", "bold red"),
+    ReviewState.EXPIRED: ("expired with no decision, and is not approved", "bold yellow"),
+    ReviewState.CANCELLED: ("was cancelled with no decision", "bold yellow"),
+}
+_OUTCOMES = {
+    Result.CLARIFY: "Nothing was changed, as the feedback is unclear",
+    Result.IGNORED: "Nothing was changed, as the feedback was set aside",
+    Result.SKIPPED: "Nothing was changed",
+    Result.REFUSED: "Refused",
+    Result.ROLLED_BACK: "Rolled back",
+}
+_CAUSES: dict[str | None, str] = {
+    Reason.QUALITY: "the revision was checked and found worse",
+    Reason.COST_LIMIT: "the round reached its cost limit",
+    Reason.TIME_LIMIT: "the round reached its time limit",
+    Reason.MODEL_ERROR: "the model failed",
+}
+
+
+def print_outcome(job: JobDocument, entry: Entry) -> None:
+    console = Console()
+    print_lines(console, [*_outcome(entry), Line("")])
+    # Another person's action may have followed this one already.
+    if entry.version == job.review.version:
+        if entry.version != entry.base_version:
+            _print_version(console, job)
+        elif entry.held_back:
+            _print_held_back(console, job)
+    print_lines(console, [*_state(job), *_next_steps(job)])
+
+
+def print_revision(console: Console, job: JobDocument) -> None:
+    _print_version(console, job)
+    _print_held_back(console, job)
+
+
+def review_lines(job: JobDocument) -> Iterator[Line]:
+    if job.request.reopens:
+        yield Line(job.request.reopens, label="Reopened from: ")
+    yield from _state(job)
+    history = job.review.history
+    if len(history) > _RECENT:
+        yield Line(f"{len(history) - _RECENT} earlier, which --json lists", "dim", indent=2)
+    for entry in history[-_RECENT:]:
+        yield Line(_summary(entry), "dim", f"{entry.at.astimezone():%Y-%m-%d %H:%M} ", indent=2)
+    yield from _next_steps(job)
+
+
+def _outcome(entry: Entry) -> Iterator[Line]:
+    if entry.version != entry.base_version:
+        done = {Kind.REJECT: "The last change was undone", Kind.TAKE: "Taken", Kind.EDIT: "Edited"}
+        yield Line(f"{done.get(entry.kind, 'Applied')}: this is version {entry.version}.", "bold green")
+    elif words := _OUTCOMES.get(entry.outcome):
+        cause = _CAUSES.get(entry.reason)
+        yield Line(f"{words}: {cause}." if cause else f"{words}.", "bold yellow")
+    else:
+        yield Line(f"{entry.outcome.capitalize()}.", "bold")
+    if entry.message:
+        yield Line(entry.message)
+    question = entry.assessment.question if entry.assessment else ""
+    if entry.outcome is Result.CLARIFY and question not in entry.message:
+        yield Line(question)
+    if entry.outcome in (Result.CLARIFY, Result.IGNORED) or entry.reason == Reason.LOW_IMPACT:
+        yield Line("Say it more exactly, or add --force to have it revised as it is.")
+    for finding in entry.findings:
+        yield Line(finding, "yellow", label="Finding: ")
+
+
+def _print_version(console: Console, job: JobDocument) -> None:
+    if job.final_result and job.review.changes:
+        shown = job.final_result.version
+        entry = next((each for each in job.review.history if each.version == shown), None)
+        _print_beside(console, job, job.review.changes, entry, f"Version {shown - 1}", f"Version {shown}")
+
+
+def _print_held_back(console: Console, job: JobDocument) -> None:
+    if job.review.held_back:
+        entry = next((each for each in reversed(job.review.history) if each.held_back), None)
+        _print_beside(
+            console, job, job.review.held_back, entry, f"Version {job.review.version}", "Rolled back"
+        )
+
+
+def _print_beside(
+    console: Console, job: JobDocument, changes: list[Change], entry: Entry | None, before: str, after: str
+) -> None:
+    if entry and entry.score_before is not None and entry.score_after is not None:
+        before += f", score {entry.score_before:.1f} of 10"
+        after += f", score {entry.score_after:.1f} of 10"
+    noun = _NOUNS.get(job.final_result.display_type) if job.final_result else None
+    print_changes(console, changes, noun or "Question", (before, after))
+
+
+def _state(job: JobDocument) -> Iterator[Line]:
+    review = job.review
+    if review.state not in _STATES:
+        return
+    words, style = _STATES[review.state]
+    if review.state is ReviewState.PENDING and review.expires_at:
+        words += f" until {review.expires_at.astimezone():%Y-%m-%d %H:%M}"
+    yield Line(f"version {review.version} {words}.", style, label="Review: ")
+    if job.final_result and job.final_result.version != review.version:
+        yield Line(f"Above is version {job.final_result.version}, an earlier one.", "yellow")
+
+
+def _summary(entry: Entry) -> str:
+    action = f"{entry.kind} by {entry.user_id}" if entry.user_id else str(entry.kind)
+    if entry.text:
+        action += f" “{_short(entry.text)}”"
+    outcome = entry.outcome.replace("_", " ") + (f" ({_short(entry.reason)})" if entry.reason else "")
+    return f"{action}: {outcome}" + (
+        f", version {entry.version}" if entry.version != entry.base_version else ""
+    )
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 1]}…"
+
+
+def _next_steps(job: JobDocument) -> Iterator[Line]:
+    name, review = shlex.quote(job.job_id), job.review
+    steps: dict[str, str] = {}
+    if review.state is ReviewState.PENDING:
+        if review.held_back:
+            steps["Take the revision anyway"] = f"take {name}"
+        steps["Accept it"] = f"approve {name} --version {review.version}"
+        steps["Ask for a change"] = f'feedback {name} "WHAT TO CHANGE"'
+        steps["Change it yourself"] = f"edit {name} --question N --set FIELD=VALUE"
+        made = next(
+            (
+                each
+                for each in review.history
+                if each.version != each.base_version and each.version == review.version
+            ),
+            None,
+        )
+        if made and made.kind is not Kind.REJECT:
+            steps["Undo the last change"] = f"reject {name} --version {review.version}"
+        steps["Reject the job"] = f"reject {name} --scope job"
+    elif review.state is ReviewState.REVISING:
+        steps["Follow it with"] = f"show {name} --wait"
+    elif review.state in _STATES:
+        steps["Review it again"] = f"reopen {name}"
+    width = max(map(len, steps), default=0) + 2
+    for purpose, command in steps.items():
+        yield Line(f"redraft {command}", label=f"{purpose}:".ljust(width))

@@ -1,0 +1,177 @@
+"""`redraft feedback`, `edit`, `approve`, `reject`, `take` and `reopen`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from starter.cli.jobs import Job, print_job
+from starter.cli.output import FAILED, Json, complete, notify, print_json, say
+from starter.cli.run import ReviewTimeout
+
+if TYPE_CHECKING:
+    from redraft.domain.actions import Action
+    from redraft.domain.request import JobRequest
+
+Version = Annotated[
+    int | None, typer.Option(metavar="N", help="The version you mean. Refused if it is not the latest.")
+]
+User = Annotated[str | None, typer.Option(metavar="NAME", help="Who you are, for the record.")]
+Why = Annotated[str | None, typer.Option(metavar="TEXT", help="Why, for the record.")]
+Satisfaction = Annotated[float | None, typer.Option(metavar="0-10", help="How pleased you are with it.")]
+
+
+def feedback(
+    job: Job,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="What should change, in your own words.")],
+    question: Annotated[int | None, typer.Option(metavar="N", help="The question or section meant.")] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Revise even if it seems unclear or slight.")
+    ] = False,
+    version: Version = None,
+    user: User = None,
+    as_json: Json = False,
+) -> int:
+    """Have the draft revised, and see what changed."""
+    return _send(job, "feedback", version, user, as_json, text=text, question=question, force=force)
+
+
+def edit(
+    job: Job,
+    question: Annotated[int, typer.Option(metavar="N", help="The question or section to change.")],
+    fields: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="FIELD=VALUE",
+            help="Repeatable. question_text, options.A, correct_answer, explanation or evidence; "
+            "in a summary section_title or points.N; in a text, text.",
+        ),
+    ] = None,
+    delete: Annotated[bool, typer.Option("--delete", help="Remove it.")] = False,
+    version: Version = None,
+    user: User = None,
+    as_json: Json = False,
+) -> int:
+    """Change or delete a question yourself."""
+    from starter.cli.flags import assignments
+
+    changes = assignments(fields or [])
+    return _send(job, "edit", version, user, as_json, question=question, set=changes, delete=delete)
+
+
+def approve(
+    job: Job,
+    reason: Why = None,
+    satisfaction: Satisfaction = None,
+    version: Version = None,
+    user: User = None,
+    as_json: Json = False,
+) -> int:
+    """Accept the draft, which ends the job."""
+    return _send(job, "approve", version, user, as_json, reason=reason, satisfaction=satisfaction)
+
+
+def reject(
+    job: Job,
+    scope: Annotated[
+        str | None, typer.Option(metavar="WHAT", help="revision, or job to end the job at any version.")
+    ] = None,
+    reason: Why = None,
+    satisfaction: Satisfaction = None,
+    version: Version = None,
+    user: User = None,
+    as_json: Json = False,
+) -> int:
+    """Undo the last revision or edit, or reject a first draft."""
+    return _send(job, "reject", version, user, as_json, scope=scope, reason=reason, satisfaction=satisfaction)
+
+
+def take(job: Job, version: Version = None, user: User = None, as_json: Json = False) -> int:
+    """Adopt the revision that was rolled back for quality."""
+    return _send(job, "take", version, user, as_json)
+
+
+def reopen(
+    job: Job,
+    review_timeout: ReviewTimeout = None,
+    job_id: Annotated[
+        str | None,
+        typer.Option("--id", metavar="KEY", help="The new job's id. The same id gives the same job."),
+    ] = None,
+    version: Version = None,
+    user: User = None,
+    as_json: Json = False,
+) -> int:
+    """Review a closed job's last version again, as a new job."""
+    from starter.cli.flags import checked_id, request_of
+
+    flags = request_of({"--prompt": "pending", "--review-timeout": review_timeout, "--user": user})
+    if job_id is not None:
+        checked_id(job_id, "--id")
+    return complete(_reopen(checked_id(job, "JOB"), job_id, version, flags, as_json=as_json))
+
+
+def _send(job: str, kind: str, version: int | None, user: str | None, as_json: bool, **fields: object) -> int:
+    from starter.cli.flags import action_of, checked_id
+
+    action = action_of(kind, {"version": version, "user_id": user, **fields})
+    return complete(_act(checked_id(job, "JOB"), action, as_json=as_json))
+
+
+async def _act(job_id: str, action: "Action", *, as_json: bool) -> int:
+    from redraft.domain.actions import Kind
+    from redraft.domain.trail import Result
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+    from redraft.store.documents import job_document
+    from redraft.store.jobs import load_job
+    from starter.cli.progress import waiting
+    from starter.connection import open_connection
+
+    settings = load_settings()
+    # These two may call a model, so they need a worker with this command's providers and keys.
+    revises = action.kind in (Kind.FEEDBACK, Kind.EDIT)
+    async with open_database(settings.home) as database:
+        job = await load_job(database, job_id)
+        with open_connection(settings, notify, own_setup=revises) as connection, waiting(action.kind):
+            if job.is_open:
+                connection.warm_up()
+            from starter.reviews import act
+
+            entry = await act(connection, database, job_id, action)
+        document = await job_document(database, job_id)
+    if as_json:
+        print_json(document.model_dump(mode="json"))
+    else:
+        from starter.cli.review_view import print_outcome
+
+        print_outcome(document, entry)
+    if entry.outcome is not Result.REFUSED:
+        return 0
+    if as_json:
+        say(f"Error: {entry.message}")
+    return FAILED
+
+
+async def _reopen(
+    closed_id: str, job_id: str | None, version: int | None, flags: "JobRequest", *, as_json: bool
+) -> int:
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+    from starter.connection import open_connection
+    from starter.jobs import new_job_id
+    from starter.reviews import reopen_job
+
+    settings = load_settings()
+    async with open_database(settings.home) as database:
+        with open_connection(settings, notify, own_setup=True) as connection:
+            job = await reopen_job(
+                connection,
+                database,
+                closed_id,
+                job_id or new_job_id(),
+                version=version,
+                user_id=flags.user_id,
+                review_seconds=flags.review_timeout_seconds,
+            )
+        return await print_job(database, job.id, as_json=as_json, awaited=True)

@@ -1,0 +1,105 @@
+"""What Temporal says of a job's workflow and its workers, and closing a record that has lost its own."""
+
+from datetime import UTC, datetime, timedelta
+
+from temporalio.api.enums.v1 import TaskQueueType
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
+from temporalio.client import Client, WorkflowExecutionStatus, WorkflowFailureError
+from temporalio.exceptions import ApplicationError, CancelledError
+from temporalio.service import RPCError, RPCStatusCode
+
+from redraft.domain.actions import Kind
+from redraft.domain.errors import RedraftError, Unavailable
+from redraft.domain.job import Ending, Failure, ReviewState, Status
+from redraft.domain.request import TASK_QUEUE
+from redraft.domain.trail import Entry, Result
+from redraft.store.database import Database
+from redraft.store.jobs import JobRecord, end_job, load_job
+from redraft.store.reviews import append, history
+
+_CALL = timedelta(seconds=3)
+# A worker renews its poll each minute, while Temporal goes on listing a dead one for five.
+_FRESH_POLL = timedelta(seconds=75)
+NO_WORKER = f"No worker polls the task queue `{TASK_QUEUE}`"
+
+
+class Lost(Unavailable):
+    """The store holds an open job that this Temporal server has no workflow for."""
+
+
+async def has_worker(client: Client) -> bool:
+    queue = await client.workflow_service.describe_task_queue(
+        DescribeTaskQueueRequest(
+            namespace=client.namespace,
+            task_queue=TaskQueue(name=TASK_QUEUE),
+            task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
+        ),
+        timeout=_CALL,
+    )
+    since = datetime.now(UTC) - _FRESH_POLL
+    return any(poller.last_access_time.ToDatetime(UTC) > since for poller in queue.pollers)
+
+
+async def workflow_runs(client: Client, database: Database, job_id: str) -> bool:
+    """Whether the workflow runs. One that closed with no last word, as when terminated, is given one."""
+    if ending := await workflow_ending(client, job_id):
+        job = await load_job(database, job_id)
+        if job.status is Status.RUNNING:
+            await end_job(database, job, ending)
+        elif job.is_open:
+            await _end_review(database, job)
+    return ending is None
+
+
+async def _end_review(database: Database, job: JobRecord) -> None:
+    entry = Entry(
+        number=max((each.number for each in await history(database, job.id)), default=0) + 1,
+        kind=Kind.CANCEL,
+        outcome=Result.CANCELLED,
+        message="The job's workflow was ended in Temporal.",
+        at=datetime.now(UTC),
+        version=job.version,
+        base_version=job.version,
+    )
+    await append(database, job.id, [entry], ReviewState.CANCELLED, job.version, job.draft_id)
+
+
+async def workflow_ending(client: Client, job_id: str) -> Ending | None:
+    """How the workflow closed, as far as Temporal can tell; None while it is open."""
+    handle = client.get_workflow_handle(job_id)
+    try:
+        if (await handle.describe(rpc_timeout=_CALL)).status is WorkflowExecutionStatus.RUNNING:
+            return None
+        await handle.result(rpc_timeout=_CALL)
+    except RPCError as error:
+        if not_found(error):
+            raise Lost(
+                f"Temporal at {_address(client)} does not know job {job_id}. "
+                "Set TEMPORAL_ADDRESS as it was when the job started."
+            ) from error
+        raise
+    except WorkflowFailureError as error:
+        if isinstance(error.cause, CancelledError):
+            return Ending(status=Status.CANCELLED)
+        if isinstance(error.cause, ApplicationError):
+            failure = Failure(type=error.cause.type or RedraftError.kind, message=error.cause.message)
+        else:
+            message = f"The job's workflow was ended in Temporal ({error.cause}). Run the job again."
+            failure = Failure(type="workflow_ended", message=message)
+    else:
+        message = "The job ran on a worker with another store. Give both the same REDRAFT_HOME."
+        failure = Failure(type=Unavailable.kind, message=message)
+    return Ending(status=Status.FAILED, error=failure)
+
+
+def not_found(error: Exception) -> bool:
+    return isinstance(error, RPCError) and error.status is RPCStatusCode.NOT_FOUND
+
+
+def _address(client: Client) -> str:
+    return client.service_client.config.target_host
+
+
+def outage(client: Client, error: Exception) -> Unavailable:
+    return Unavailable(f"Temporal at {_address(client)} failed: {str(error)[:200]}. Check it, and try again.")

@@ -1,0 +1,136 @@
+"""Sending a person's actions to a job's review, for every way in. Nothing here prints."""
+
+import asyncio
+import time
+from uuid import uuid4
+
+from temporalio.client import Client, RPCTimeoutOrCancelledError, WorkflowUpdateFailedError
+from temporalio.exceptions import ApplicationError
+from temporalio.service import RPCError
+
+from redraft.domain.actions import Action
+from redraft.domain.errors import BadInput, RedraftError, Refused, Unavailable
+from redraft.domain.trail import Entry, Reason
+from redraft.store.database import Database
+from redraft.store.jobs import JobRecord, load_job
+from redraft.store.reviews import find_entry
+from starter.connection import Connection
+from starter.jobs import (
+    OUTAGE_SECONDS,
+    PICK_UP_SECONDS,
+    POLL_SECONDS,
+    has_ended,
+    start_job,
+    wait_for_job,
+)
+from starter.liveness import NO_WORKER, has_worker, outage, workflow_runs
+
+ATTEMPT_SECONDS = 3
+
+_BAD_INPUT = {Reason.MALFORMED, Reason.NO_SUCH_QUESTION, Reason.INVALID_EDIT}
+
+
+class ActionError(RedraftError):
+    """An action that the review did not take, and did not record."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class BadAction(ActionError, BadInput):
+    pass
+
+
+class RefusedAction(ActionError, Refused):
+    pass
+
+
+async def act(connection: Connection, database: Database, job_id: str, action: Action) -> Entry:
+    """Returns the action's entry once it is stored, which for feedback is when its round has ended.
+
+    The action is sent until it is answered, also to a host that was restarted: its `request_id` acts once.
+    """
+    update_id = uuid4().hex
+    request_id = action.request_id or update_id
+    action = action.model_copy(update={"request_id": request_id})
+    began = heard = time.monotonic()
+    while True:
+        # The job is read first: if this very action has closed it, its entry is then there to be found.
+        job = await load_job(database, job_id)
+        if entry := await find_entry(database, job_id, request_id):
+            return entry
+        if not job.is_open:
+            advice = "`redraft reopen` reviews its last version again" if job.draft_id else "It has no draft"
+            raise RefusedAction(Reason.CLOSED, f"{has_ended(job)}. {advice}.")
+        client = await connection.client()
+        if entry := await _attempt(client, job_id, action, update_id):
+            return entry
+        try:
+            runs = await workflow_runs(client, database, job_id)
+            if runs and time.monotonic() - began > PICK_UP_SECONDS and not await has_worker(client):
+                raise Unavailable(
+                    f"{NO_WORKER}. Start `redraft worker`; `redraft show` then tells whether this arrived."
+                )
+            heard = time.monotonic()
+        except (RPCError, RuntimeError) as error:
+            if time.monotonic() - heard > OUTAGE_SECONDS:
+                raise outage(client, error) from error
+        await asyncio.sleep(POLL_SECONDS)
+
+
+async def reopen_job(
+    connection: Connection,
+    database: Database,
+    closed_id: str,
+    job_id: str,
+    *,
+    version: int | None = None,
+    user_id: str | None = None,
+    review_seconds: float | None = None,
+) -> JobRecord:
+    """Starts the job `job_id` from a closed job's last version, and returns when it waits for review."""
+    closed = await load_job(database, closed_id)
+    if closed.is_open:
+        raise Refused(f"Job {closed_id} is still open, so it takes feedback and edits without reopening.")
+    if not closed.draft_id:
+        raise RefusedAction(Reason.NO_DRAFT, f"{has_ended(closed)} with no draft. Run it again.")
+    if version not in (None, closed.version):
+        message = f"The last version of job {closed_id} is {closed.version}, and only that can be reopened."
+        raise RefusedAction(Reason.STALE_VERSION, message)
+    request = closed.request.model_copy(
+        update={
+            "reopens": closed_id,
+            "review": True,
+            "user_id": user_id or closed.request.user_id,
+            "review_timeout_seconds": review_seconds or closed.request.review_timeout_seconds,
+        }
+    )
+    await start_job(connection, database, job_id, request)
+    return await wait_for_job(connection, database, job_id)
+
+
+async def _attempt(client: Client, job_id: str, action: Action, update_id: str) -> Entry | None:
+    """None if no answer came in time. An attempt with the same id joins the update that is under way."""
+    handle = client.get_workflow_handle(job_id)
+    # A task of its own, since the SDK turns a cancellation, and so Ctrl-C, into an ordinary error.
+    sending = asyncio.create_task(handle.execute_update(action.kind, action, id=update_id, result_type=Entry))
+    try:
+        await asyncio.wait([sending], timeout=ATTEMPT_SECONDS)
+    finally:
+        sending.cancel()
+        (answer,) = await asyncio.gather(sending, return_exceptions=True)
+    if isinstance(answer, WorkflowUpdateFailedError):
+        cause = answer.cause
+        if isinstance(cause, ApplicationError) and cause.type in set(Reason):
+            reason = Reason(str(cause.type))
+            raise (BadAction if reason in _BAD_INPUT else RefusedAction)(reason, cause.message)
+        if isinstance(cause, ApplicationError) and cause.type == "AcceptedUpdateCompletedWorkflow":
+            return None
+        raise Unavailable(f"Job {job_id} could not take `{action.kind}`: {cause}")
+    if isinstance(answer, RPCError | RuntimeError | RPCTimeoutOrCancelledError | asyncio.CancelledError):
+        return None
+    if isinstance(answer, BaseException):
+        raise answer
+    entry: Entry = answer
+    return entry

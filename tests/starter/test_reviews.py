@@ -1,0 +1,108 @@
+import os
+import re
+import subprocess
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from redraft.domain.actions import Approve, Edit
+from redraft.settings import load_settings
+from redraft.store.jobs import load_job
+from redraft.store.reviews import append
+from starter.connection import connect_embedded, open_connection
+from starter.jobs import any_at_work
+from starter.reviews import BadAction, RefusedAction, act
+from tests.starter.commands import JOB, until
+
+SERVICES = Path(__file__).parents[2] / "docs" / "services.md"
+
+
+def serve(redraft):
+    process = redraft.start("serve", "--json")
+    return until(lambda: (host := redraft.host) and host.pid == process.pid and host.address)
+
+
+def test_a_teacher_revises_edits_approves_and_reopens(redraft):
+    assert redraft.json(*JOB, "--id", "exam")["review"]["state"] == "pending"
+
+    revised = redraft.text("feedback", "exam", "Replace question 2")
+    assert all(words in revised for words in ("Question 2", "Version 1", "Version 2", "[-", "{+"))
+    edited = redraft.text("edit", "exam", "--question", "1", "--set", "explanation=Ice=水", "--user", "t1")
+    assert "{+Ice=水+}" in edited
+    assert redraft.json("approve", "exam", "--version", "2", status=1)["error"]["type"] == "refused"
+    approved = redraft.json("approve", "exam", "--version", "3", "--satisfaction", "9")
+    assert [entry["outcome"] for entry in approved["review"]["history"]] == ["applied", "applied", "approved"]
+    assert redraft.json("show", "exam", "--version", "1")["final_result"]["version"] == 1
+
+    again = redraft.json("reopen", "exam", "--id", "again")
+    assert again["final_result"]["content"] == approved["final_result"]["content"]
+    assert [job["job_id"] for job in redraft.json("list", "--waiting")] == ["again"]
+    cancelled = redraft.json("cancel", "again")
+    assert (cancelled["status"], cancelled["review"]["state"]) == ("cancelled", "cancelled")
+    assert cancelled["final_result"] == again["final_result"]
+
+
+def test_a_job_waits_through_a_kill_and_only_a_signal_in_time_approves_it(redraft, temporal_program):
+    redraft.json(*JOB, "--id", "exam")
+    brief = redraft.json(*JOB, "--id", "brief", "--review-timeout", "3")
+    redraft.kill_host()
+    redraft.server.process().kill()
+
+    until(lambda: datetime.now(UTC) > datetime.fromisoformat(brief["review"]["expires_at"]))
+    assert redraft.json("show", "brief")["review"]["state"] == "expired"
+    assert "expired" in redraft.json("approve", "brief", status=1)["error"]["message"]
+    assert not redraft.host, "a finished job is named without a server"
+
+    workflow = [temporal_program, "--address", serve(redraft), "workflow"]
+    subprocess.run([*workflow, "signal", "--workflow-id", "exam", "--name", "approve"], check=True)
+    subprocess.run([*workflow, "result", "--workflow-id", "exam"], check=True)
+    states = {job["job_id"]: job["review_state"] for job in redraft.json("list")}
+    assert states == {"exam": "approved", "brief": "expired"}
+
+
+async def test_actions_outlast_the_host_and_a_terminated_review_is_closed(redraft, database):
+    for name in ("exam", "waiting", "revising"):
+        redraft.json(*JOB, "--id", name)
+    with open_connection(load_settings(), print) as connection:
+        with pytest.raises(BadAction) as missing:
+            await act(connection, database, "exam", Edit(question=9, delete=True))
+        assert missing.value.reason == "no_such_question"
+
+        redraft.kill_host()
+        redraft.server.process().kill()
+        first = await act(connection, database, "exam", Approve(request_id="once"))
+        assert await act(connection, database, "exam", Approve(request_id="once")) == first
+
+        client = await connect_embedded(redraft.server.address)
+        await client.get_workflow_handle("waiting").terminate()
+        with pytest.raises(RefusedAction) as closed:
+            await act(connection, database, "waiting", Approve())
+        assert closed.value.reason == "closed"
+
+        job = await load_job(database, "revising")
+        await append(database, job.id, [], "revising", job.version, job.draft_id)
+        assert await any_at_work(client, database)
+        await client.get_workflow_handle(job.id).terminate()
+        assert not await any_at_work(client, database)
+        assert (await load_job(database, job.id)).review_state == "cancelled"
+
+
+def test_the_examples_for_other_services_run(redraft, temporal_program):
+    examples = dict(re.findall(r"^```(\w+)\n(.*?)^```", SERVICES.read_text(), re.DOTALL | re.MULTILINE))
+    (redraft.folder / "temporal").symlink_to(temporal_program)
+    variables = os.environ | {
+        "MATERIAL": redraft.json("ingest", "lesson.md")[0]["material_id"],
+        "TEMPORAL_ADDRESS": serve(redraft),
+        "PATH": f"{redraft.folder}{os.pathsep}{os.environ['PATH']}",
+    }
+
+    subprocess.run(["sh", "-ec", examples["sh"]], env=variables, check=True, timeout=60)
+    printed = subprocess.check_output([sys.executable, "-c", examples["python"]], env=variables, timeout=60)
+
+    assert printed.decode().splitlines() == ["refused: stale_version", "approved"]
+    for name in ("quiz-1", "quiz-2"):
+        review = redraft.json("show", name)["review"]
+        assert (review["state"], review["version"]) == ("approved", 4)
+        assert [entry["kind"] for entry in review["history"]] == ["feedback", "edit", "reject", "approve"]
