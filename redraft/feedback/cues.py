@@ -70,7 +70,8 @@ CUES: list[tuple[Intent | None, float, str]] = [
     (
         TONE,
         3.5,
-        r"\btone|formal|casual|friendl|polite|\brude|harsh|\bstiff|robotic|\bwarm(?:er|th)?\b|\bcold\b(?! war)"
+        r"\btone|formal|casual|friendl|polite|\brude|harsh|\bstiff|robotic|\bwarm(?:er|th)?\b"
+        r"|\bcold\b(?! war)"
         r"|professional|academic|conversational|chatty|colloquial|slang|condescend|patroni[sz]|encouraging"
         r"|playful|\bfun\b|humou?r|serious|\bdry\b|stuffy|gentle|\bsoft(?:en|er)|kinder|nicer|\bvoice\b"
         r"|register\b|neutral|objective\b|childish|lively|engaging|enthusias|blunt|aggressive|sarcas"
@@ -93,8 +94,9 @@ CUES: list[tuple[Intent | None, float, str]] = [
         r"|contradict|outdated|out of date|made.up|hallucinat|mixed up|mixes up|backwards|swapped|reversed"
         r"|mis(?:quot|calc|label|stat|attrib)|factual|(?:correct|right) (?:answer|option|choice)|\bis off\b"
         r"|(?:not|n't) in the (?:text|material|source|book)|never says"
-        r"|should(?: be|'ve been) (?:[a-e]|true|\d+)\b"
-        r"(?! (?:\w+ )?(?:bit|little|lot|words|sentences?|lines?|more))|, not (?:[a-e]\b|\d)|\bnot \d"
+        r"|should(?: be|'ve been) (?:[b-e]|a(?! \w)|true|\d+)\b"
+        r"(?! (?:\w+ )?(?:bit|little|lot|words|sentences?|lines?|more))|, not (?:[b-e]\b|a\b(?! \w)|\d)"
+        r"|\bnot \d"
         r"|錯|不對|有誤|不正確|不[準精]確|[更糾訂改]正|不符|矛盾|[筆謬勘]誤|[寫說搞弄]反|顛倒|不一致|對不上"
         r"|過時|不實"
         r"|(?:答案|年份|日期|數字)(?:應該?[是為]|不是)|正確答案[是應]|應該?[是為] ?[a-e\d]|才對"
@@ -158,7 +160,8 @@ CUES: list[tuple[Intent | None, float, str]] = [
         r"|more specific"
         rf"|(?:explain|say|tell|write|develop) {_FEW}(?:more|further|why|how)|step.by.step|left out"
         r"|leaves out|omit"
-        r"|(?:more|enough|lacks?|needs?|add|some|little) (?:\w+ )?(?:info(?!rmal)|context|background|explanation"
+        r"|(?:more|enough|lacks?|needs?|add|some|little) (?:\w+ )?(?:info(?!rmal)|context|background"
+        r"|explanation"
         r"|substance|reasoning|steps)"
         r"|at least \d+ (?:words|char|sentences)|詳[細盡述]|細節|深[入度]|補[充上]|展開|擴[充展寫]"
         r"|長一?[點些]|加長|充實|豐富"

@@ -15,6 +15,7 @@ from redraft.domain.feedback import (
     Understanding,
 )
 from redraft.feedback import cues
+from redraft.feedback.hints import HINTS, IDIOMS
 from redraft.feedback.mentions import read_mentions
 from redraft.feedback.particulars import field_of, operation_of, style_of, subjects_of
 from redraft.text import language_of
@@ -81,7 +82,7 @@ def _plain(text: str) -> str:
 
 def _scores(plain: str) -> dict[Intent, float]:
     scores: dict[Intent, float] = defaultdict(float)
-    for intent, weight, pattern in cues.CUES:
+    for intent, weight, pattern in (*IDIOMS, *cues.CUES, *HINTS):
         plain, found = re.subn(pattern, " ¦ ", plain)
         if intent and found:
             scores[intent] += weight + 0.3 * min(found - 1, 3)

@@ -10,7 +10,8 @@ from redraft.text import language_of
 PHRASES = {
     "shorten_answer": "It drags on|way too detailed|don't make it longer|keep it under 50 words"
     "|make it shoter"
-    "|Too many examples|Students won't read all that|答案太长了|不用寫得這麼詳細|第三題請精簡"
+    "|Too many examples|Students won't read all that"
+    "|좀 짧았으면 좋겠어요|答案太长了|不用寫得這麼詳細|第三題請精簡"
     "|너무 자세해요|좀 줄여 주세요",
     "add_detail": "not detailed enough|Too short|Don't shorten it, explain more|elaberate on this"
     "|解釋不夠詳細|内容太简短了|설명이 부족해요|너무 짧아요|줄이지 말고 더 자세히 써 주세요",
@@ -18,7 +19,8 @@ PHRASES = {
     "|The correct answer is B|第二题答案错了|年份應該是1945|3번 정답이 틀렸어요|오타가 있어요",
     "change_tone": "Sounds like a robot|less formal please|语气太生硬|말투가 너무 딱딱해요"
     "|존댓말로 바꿔 주세요",
-    "improve_clarity": "I can't tell what it is asking|hard to follow|學生看不懂|题意不清"
+    "improve_clarity": "I can't tell what it is asking|hard to follow"
+    "|I read it three times|學生看不懂|题意不清"
     "|무슨 말인지 모르겠어요",
     "add_examples": "add an exmaple|No need to add detail, just give an example|请举个例子"
     "|예를 들어 설명해 주세요",
@@ -126,7 +128,9 @@ def test_vague_feedback_gets_a_question_in_its_language(text):
     assert language_of(assessment.question) == language_of(text)
 
 
-@pytest.mark.parametrize("text", ["Looks great, thanks!", "Very clear, thank you", "不错，谢谢", "좋아요"])
+@pytest.mark.parametrize(
+    "text", ["Sounds good", "Great examples, thanks!", "Very clear, thank you", "不错，谢谢", "좋아요"]
+)
 def test_praise_is_ignored(text):
     assert parse_by_rule(text).assessment.recommendation == "ignore"
 
