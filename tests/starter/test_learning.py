@@ -24,7 +24,7 @@ def command(capsys):
 
 
 async def approved_revision(classroom, text):
-    handle = await classroom.start("Summarise the lesson")
+    handle = await classroom.start("Summarise the lesson", review=True)
     await handle.execute_update("wait_for_draft")
     entry = await handle.execute_update("feedback", {"text": text})
     assert entry["outcome"] == "applied", entry
