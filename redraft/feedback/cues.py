@@ -53,7 +53,8 @@ CUES: list[tuple[Intent | None, float, str]] = [
         r"|\bsame (?:thing|point|idea|question|fact|as)|already (?:said|covered|asked|mentioned|stated)"
         r"|(?:said|covered|asked|mentioned) (?:\w+ )?already|more than once|(?:multiple|several|three) times"
         r"|in circles|a copy of|重[複覆復疊]|雷同|[兩三幾多][次遍]|一再|反[覆複復]|冗餘|一模一樣|大同小異"
-        r"|(?:都|幾乎|意思|根本|內容|¤)是?(?:一樣|差不多|相同)|[太很](?:像|相似|類似)|同樣的|相同的|一樣的"
+        r"|(?:都|幾乎|意思|根本|內容|¤)是?(?:一樣|差不多|相同)|[太很](?:像(?=了|\W|$)|相似|類似)|同樣的"
+        r"|相同的|一樣的"
         r"|同一[件個]|已經[講說提問出]|[講說提問]過了|翻來覆去|去重|중복|반복|겹[치쳐칩친침]|되풀이|똑같|동일"
         r"|같은(?:말|내용|얘기|이야기|문제|질문|설명|문장|걸|것을|개념|표현)|비슷(?:해|한|합|비슷)"
         r"|[두세]번(?!째)|여러번|또나[와오]|이미(?:나|말|설명|언급)|했던말|한말또|거의같|[랑과와]같[아습]",
@@ -133,7 +134,8 @@ CUES: list[tuple[Intent | None, float, str]] = [
         SHORTEN,
         3,
         rf"shorte[nr]|concise|succinct|\bbrief|brevity|wordy|verbose|lengthy|long.?winded|{_TOO} long|\btrim"
-        r"|condens|compress|\bdrags?\b|rambl|goes on|tl;?dr|to the point|tighte|\bpare\b|\bboil|\bgist\b"
+        r"|condens|compress|\bdrags?\b|rambl|goes on|tl;?dr|to the point|tighte|\bpare\b|\bboil (?:\w+ )?down"
+        r"|\bgist\b"
         r"|bloat"
         rf"|cut {_FEW}(?:down|back|half|short)|(?:keep|make) {_FEW}short|wall of text|fluff|padding|waffl"
         rf"|(?:just|only) (?:\w+ ){{0,2}}the (?:key|main|essential|basics|bottom|highlights)"
@@ -143,7 +145,8 @@ CUES: list[tuple[Intent | None, float, str]] = [
         r"|\bleaner"
         r"|(?:under|within|at most|max\w*|more than|down to|in|to) (?:\d+|one|two|three|a single) (?:words"
         r"|char|sentence|line)"
-        r"|[縮簡改][短減]|短一?[點些]|精[簡煉練]|簡[潔要化明]|扼要|冗長|[囉啰羅][嗦唆]|[很好點過偏]長|濃縮"
+        r"|[縮簡改][短減]|短一?[點些]|精[簡煉練]|簡[潔要化明練煉]|扼要|冗長|[囉啰羅][嗦唆]|[很好點過偏]長"
+        r"|濃縮"
         r"|壓縮|刪減|長話短說"
         r"|只[要留講寫說保需].{0,3}(?:重點|要點|結論|核心|關鍵)|[講說]重點|[字句行話][以之]?內|一句話|落落長"
         r"|長篇大論|一半|減少.{0,2}(?:字|篇幅)"
