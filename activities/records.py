@@ -132,7 +132,6 @@ class Records(Steps):
     async def _reopenable(self, job_id: str) -> JobRecord:
         earlier = await load_job(self.database, job_id)
         if earlier.is_open or not earlier.draft_id:
-            raise Refused(
-                f"Job {job_id} cannot be reopened: it {'is still open' if earlier.is_open else 'has no draft'}."
-            )
+            cause = "is still open" if earlier.is_open else "has no draft"
+            raise Refused(f"Job {job_id} cannot be reopened: it {cause}.")
         return earlier

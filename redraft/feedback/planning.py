@@ -48,12 +48,12 @@ def clarify(question: str) -> NotActedOn:
 
 
 def items_named(feedback: Feedback, parse: Parse, seen: Draft, current: Draft) -> list[str]:
-    """The ids that the feedback names, by the numbers that they had when it arrived. Empty if it names none."""
+    """The ids that the feedback names, by the numbers that they had when it arrived."""
     numbers = [feedback.question] if feedback.question else parse.items
     if seen.display_type is DisplayType.TEXT:
         numbers = numbers[:1] if feedback.question else []
     for number in numbers:
-        if not (number == -1 or 1 <= number <= len(seen.items)):
+        if not 1 <= abs(number) <= len(seen.items):
             message = f"There is no question {number}: the last is {len(seen.items)}."
             raise NotActedOn(refusal(Reason.NO_SUCH_QUESTION, message))
     named = list(dict.fromkeys(seen.items[number - (number > 0)].id for number in numbers))
@@ -112,8 +112,8 @@ def check_extractable(parse: Parse, display_type: DisplayType) -> None:
         possible = parse.intent in (Intent.SHORTEN_ANSWER, Intent.ADD_DETAIL, Intent.REMOVE_REDUNDANCY)
     if not possible:
         message = (
-            "This needs a model (OPENAI_API_KEY or OPENAI_BASE_URL). Without one, Redraft can replace, add or "
-            "remove questions, and shorten or lengthen a summary. You can also edit the text yourself."
+            "This needs a model (OPENAI_API_KEY or OPENAI_BASE_URL). Without one, Redraft can replace, "
+            "add or remove questions, and shorten or lengthen a summary. You can also edit it yourself."
         )
         raise NotActedOn(Report(outcome=Result.SKIPPED, reason=Reason.NEEDS_MODEL, message=message))
 
