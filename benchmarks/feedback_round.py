@@ -1,0 +1,30 @@
+"""Redraft's own share of a feedback round: its time less that of its model calls in a row."""
+
+import asyncio
+import sys
+import time
+
+from benchmarks.rig import in_a_row, rig, row
+
+ROUNDS = 8
+
+
+async def measure() -> bool:
+    counts, shares = [], []
+    async with rig(lambda read, written: 0.4) as (room, model):
+        job = await room.pending("8 multiple choice")
+        for number in range(1, ROUNDS + 1):
+            model.calls.clear()
+            began = time.monotonic()
+            entry = await job.execute_update("feedback", {"text": f"Question {number} is too long"})
+            took = time.monotonic() - began
+            assert entry["outcome"] == "applied", entry
+            count, seconds = in_a_row(model.calls)
+            counts.append(count)
+            shares.append(took - seconds)
+    calls_met = row("Feedback round: model calls in a row", counts, 3)
+    return row("Feedback round: Redraft's own seconds", shares, 0.5) and calls_met
+
+
+if __name__ == "__main__":
+    sys.exit(not asyncio.run(measure()))

@@ -1,0 +1,54 @@
+"""A real server, store and worker with the stand-in as the model, in a temporary home."""
+
+import logging
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import structlog
+
+from redraft.settings import load_settings
+from redraft.store.database import open_database
+from starter.connection import connect_embedded
+from starter.embedded.program import find_program
+from starter.embedded.server import running_server
+from tests.classroom import Classroom
+from tests.stand_in.server import Call, StandIn
+from tests.stand_in.writers import script_model
+
+LESSON = Path(__file__).parents[1] / "tests" / "lesson.md"
+
+
+@asynccontextmanager
+async def rig(latency: Callable[[int, int], float]) -> AsyncIterator[tuple[Classroom, StandIn]]:
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
+    with (
+        TemporaryDirectory() as folder,
+        running_server(find_program(load_settings()), Path(folder, "temporal")) as server,
+        StandIn(latency) as model,
+    ):
+        script_model(model)
+        client = await connect_embedded(server.address)
+        home = Path(folder)
+        async with open_database(home) as database, Classroom(client, database, model, LESSON, home) as room:
+            yield room, model
+
+
+def in_a_row(calls: Sequence[Call]) -> tuple[int, float]:
+    """The longest chain of calls of which each began after the one before had ended, and its seconds."""
+    chains: list[tuple[float, int, float]] = []
+    for call in sorted(calls, key=lambda call: call.started):
+        ended = call.ended or call.started
+        count, seconds = max(((n, s) for end, n, s in chains if end <= call.started), default=(0, 0.0))
+        chains.append((ended, count + 1, seconds + ended - call.started))
+    return max(((count, seconds) for _, count, seconds in chains), default=(0, 0.0))
+
+
+def row(name: str, values: Sequence[float], most: float) -> bool:
+    """Prints the median, the spread and the target, and says whether the target is met."""
+    met = median(values) <= most
+    spread = f"({min(values):.3g} to {max(values):.3g})"
+    print(f"{name:<64}{median(values):>8.3g} {spread:<20} at most {most:<7g}{'met' if met else 'MISSED'}")
+    return met
