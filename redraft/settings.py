@@ -16,6 +16,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSett
 
 from redraft.domain.errors import BadInput, describe
 from redraft.domain.feedback import Guardrails
+from redraft.domain.judgement import JudgeRules
 from redraft.domain.plan import Skill
 from redraft.domain.request import Dollars, Iterations, Mode, Role, Seconds
 from redraft.llm.provider import DEFAULT_PROVIDER, OPENAI_URL, Key, Price, Provider, ServerUrl
@@ -54,6 +55,7 @@ class Settings(BaseSettings):
 
     review_timeout_seconds: Seconds = 30 * 86_400
     guardrails: Guardrails = Guardrails()
+    pairwise_judge: JudgeRules = JudgeRules()
     learning_rollout: int | None = Field(None, ge=0, le=100)
 
     @classmethod
@@ -147,7 +149,7 @@ def variable_names() -> dict[str, Location]:
     names: dict[str, Location] = {
         (field if field.startswith(_UNPREFIXED) else f"redraft_{field}").upper(): (field,)
         for field in Settings.model_fields
-        if field not in ("providers", "roles", "skills", "guardrails")
+        if field not in ("providers", "roles", "skills", "guardrails", "pairwise_judge")
     }
     names |= {f"REDRAFT_{field.upper()}": ("guardrails", field) for field in Guardrails.model_fields}
     tunable = [(field,) for field in Provider.model_fields if field != "price"]

@@ -36,6 +36,7 @@ class Difficulty(StrEnum):
 class Role(StrEnum):
     WRITER = "writer"
     CRITIC = "critic"
+    JUDGE = "judge"
     FEEDBACK = "feedback"
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Self
 
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from redraft.domain.draft import Item, Question, QuestionType
 from redraft.domain.options import LETTERS, key_letter, place
@@ -55,7 +55,8 @@ class MultipleChoice(BaseModel):
     evidence: str
     question: str
     right_answer: str
-    wrong_answers: list[str]
+    # Asked of the server, but not insisted on: another count is for the rules to catch and have repaired.
+    wrong_answers: list[str] = Field(json_schema_extra={"minItems": 3, "maxItems": 3})
     explanation: str
 
     @model_validator(mode="after")
