@@ -13,6 +13,7 @@ from activities.critics import Critics
 from activities.edits import Edits
 from activities.feedback import Revising
 from activities.generation import Generation
+from activities.judging import Judgements, Judges
 from activities.learning import Learning
 from activities.records import Records
 from activities.retrieval import Retrieval
@@ -23,11 +24,13 @@ from redraft.settings import Settings
 from redraft.store.database import Database
 from workflows.critic_loop import CriticLoop
 from workflows.job import RedraftJob
+from workflows.judge import RedraftJudge
+from workflows.judging import Judging
 from workflows.learning import RedraftLearning
 from workflows.revision import EditCheck, FeedbackRound
 
-WORKFLOWS = [RedraftJob, CriticLoop, FeedbackRound, EditCheck, RedraftLearning]
-ACTIVITIES = [Records, Retrieval, Generation, Critics, Revising, Edits, Learning]
+WORKFLOWS = [RedraftJob, CriticLoop, FeedbackRound, EditCheck, RedraftLearning, Judging, RedraftJudge]
+ACTIVITIES = [Records, Retrieval, Generation, Critics, Revising, Edits, Learning, Judges, Judgements]
 
 # No workflow module keeps state of its own, so none needs importing again for each run.
 RUNNER = SandboxedWorkflowRunner(

@@ -2,14 +2,19 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from redraft.domain.job import Failure, StopReason, Usage
 from redraft.domain.request import Dollars, Name, Seconds, Text
 
 MAX_CANDIDATES = 64
+MAX_PROBLEM_CHARACTERS = 50_000
+# Half of what Temporal carries in one payload.
+MAX_CONTEST_BYTES = 1_000_000
+
+Winner = Literal["A", "B", "tie"]
 
 
 class JudgeStrategy(StrEnum):
@@ -60,12 +65,42 @@ class JudgeRequest(JudgeRules):
     With `solve` in place of `candidates`, that many solutions are written first.
     """
 
-    problem: Text
+    problem: Annotated[Text, Field(max_length=MAX_PROBLEM_CHARACTERS)]
     candidates: list[Candidate] | None = Field(None, min_length=1, max_length=MAX_CANDIDATES)
     solve: int | None = Field(None, ge=1, le=MAX_CANDIDATES)
     max_cost_usd: Dollars | None = None
     timeout_seconds: Seconds | None = None
     seed: int | None = None
+
+    @model_validator(mode="after")
+    def _has_candidates_that_fit(self) -> Self:
+        if (self.candidates is None) == (self.solve is None):
+            raise ValueError(f"candidates: give 1 to {MAX_CANDIDATES} of them, or else `solve`, but not both")
+        size = len(self.model_dump_json(include={"problem", "candidates"}).encode())
+        if size > MAX_CONTEST_BYTES:
+            raise ValueError(
+                f"candidates: with the problem they take {size:,} bytes, and the limit is "
+                f"{MAX_CONTEST_BYTES:,}. Send fewer or shorter ones"
+            )
+        return self
+
+    def rules_over(self, defaults: JudgeRules) -> JudgeRules:
+        given = self.model_fields_set & set(JudgeRules.model_fields)
+        return defaults.model_copy(update={name: getattr(self, name) for name in given})
+
+
+class Scores(BaseModel):
+    A: float = Field(ge=0, le=100)
+    B: float = Field(ge=0, le=100)
+
+
+class Comparison(BaseModel):
+    """A judge's reply. The reasoning comes first, so that the verdict follows from it."""
+
+    reasoning: str
+    scores: Scores
+    winner: Winner
+    confidence: float = Field(ge=0, le=1)
 
 
 class Sitting(BaseModel):
@@ -78,24 +113,31 @@ class Sitting(BaseModel):
     judges: list[str]
     deadline: datetime
     seed: int | None = None
+    carried: str | None = Field(None, description="What a long contest takes into its next run.")
 
 
 class Ruling(BaseModel):
     """`winner` is an index into the candidates. When not `decided`, no comparison set it above the rest.
 
-    `reason` is the judge's, in the last match that the winner played.
+    `reason` is the judge's, in the last match that the winner played; `shown` are the candidates that it
+    calls A and B.
     """
 
     winner: int | None
     decided: bool
     confidence: float
     reason: str = ""
+    shown: list[int] = []
     stop_reason: StopReason | None = None
     failure: Failure | None = None
 
 
 class Match(BaseModel):
-    """`a`, `b` and `winner` are indexes into the candidates. `advanced` says whom a tie rule sent on."""
+    """`a`, `b` and `winner` are indexes into the candidates. `advanced` says whom a tie rule sent on.
+
+    `reason` calls `a` A and `b` B. It is from the comparison of the two, in that order, numbered `repeat`.
+    `split` marks a tie that came of verdicts which disagreed.
+    """
 
     round: int
     a: int
@@ -104,20 +146,34 @@ class Match(BaseModel):
     winner: int | None
     advanced: list[int] = []
     confidence: float
+    split: bool = False
+    repeat: int = 0
     reason: str = ""
 
 
 class Metadata(BaseModel):
+    """`comparisons` counts matches, not calls. `merged` maps a copy to the candidate that stood for it."""
+
     strategy: JudgeStrategy
     comparisons: int
     cycles: int
     ties: int
     undecided: int = 0
+    merged: dict[int, int] = {}
     matches: list[Match] = []
 
 
+class Outcome(BaseModel):
+    """What a strategy comes to."""
+
+    winner: int | None
+    decided: bool
+    confidence: float
+    metadata: Metadata
+
+
 class Judgement(BaseModel):
-    """The result of `RedraftJudge`."""
+    """The result of `RedraftJudge`. It carries `candidates` only where it wrote them."""
 
     judgement_id: str
     winner: int | None
@@ -128,3 +184,4 @@ class Judgement(BaseModel):
     warnings: list[str] = []
     metadata: Metadata
     token_usage: Usage
+    candidates: list[Candidate] | None = None

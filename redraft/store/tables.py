@@ -130,6 +130,36 @@ evaluations = sa.Table(
     sa.Column("metric_details", JSON, nullable=False),
 )
 
+contests = sa.Table(
+    "contests",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("contest", JSON, nullable=False),
+    sa.Column("outcome", JSON),
+    _created_at(),
+)
+
+comparisons = sa.Table(
+    "comparisons",
+    metadata,
+    sa.Column("contest_id", sa.Text, sa.ForeignKey("contests.id"), primary_key=True),
+    sa.Column("first", sa.Integer, primary_key=True),
+    sa.Column("second", sa.Integer, primary_key=True),
+    sa.Column("repeat", sa.Integer, primary_key=True),
+    sa.Column("comparison", JSON, nullable=False),
+    _created_at(),
+)
+
+judgements = sa.Table(
+    "judgements",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("run_id", sa.Text, nullable=False),
+    sa.Column("running", sa.Boolean, nullable=False, index=True),
+    sa.Column("judgement", JSON),
+    _created_at(),
+)
+
 # Money is counted in whole billionths of a dollar, so that sums are exact on every database.
 budgets = sa.Table(
     "budgets",

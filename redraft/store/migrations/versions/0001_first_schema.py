@@ -21,12 +21,30 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "contests",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("contest", JSON, nullable=False),
+        sa.Column("outcome", JSON, nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "feedback_parses",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("understanding", JSON, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("key"),
     )
+    op.create_table(
+        "judgements",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("running", sa.Boolean(), nullable=False),
+        sa.Column("judgement", JSON, nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_judgements_running"), "judgements", ["running"], unique=False)
     op.create_table(
         "learned_patterns",
         sa.Column("scope", sa.Text(), nullable=False),
@@ -111,6 +129,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_agent_tasks_job_id"), "agent_tasks", ["job_id"], unique=False)
     op.create_index(op.f("ix_agent_tasks_parent_task_id"), "agent_tasks", ["parent_task_id"], unique=False)
+    op.create_table(
+        "comparisons",
+        sa.Column("contest_id", sa.Text(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("second", sa.Integer(), nullable=False),
+        sa.Column("repeat", sa.Integer(), nullable=False),
+        sa.Column("comparison", JSON, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["contest_id"],
+            ["contests.id"],
+        ),
+        sa.PrimaryKeyConstraint("contest_id", "first", "second", "repeat"),
+    )
     op.create_table(
         "drafts",
         sa.Column("id", sa.Text(), nullable=False),

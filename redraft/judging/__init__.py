@@ -1,0 +1,1 @@
+"""The pairwise judge: its prompts, its panel and its biases."""

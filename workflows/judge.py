@@ -1,0 +1,104 @@
+"""A judgement that stands alone: of the candidates given, or of solutions that are written first."""
+
+import asyncio
+from datetime import datetime, timedelta
+from functools import partial
+
+from temporalio import workflow
+from temporalio.common import RawValue
+from temporalio.exceptions import ApplicationError, ChildWorkflowError
+
+from activities.judging import Docket, Entering, Filing, Judgements, Pronouncing, Solving
+from redraft.domain.errors import BadInput
+from redraft.domain.judgement import Candidate, Contest, Judgement, JudgeRequest, Ruling, Sitting
+from redraft.domain.request import check_job_id
+from workflows.intake import NOTHING, read
+from workflows.judging import Judging
+from workflows.limits import Limits, outlasting_cancellation
+from workflows.steps import bookkeeping, failure_of, step
+
+
+# A start with a second argument raises TypeError, which by default would leave the workflow running for ever.
+@workflow.defn(failure_exception_types=[TypeError])
+class RedraftJudge:
+    def __init__(self) -> None:
+        self._cancelled = False
+
+    @workflow.run
+    async def run(self, given: RawValue = NOTHING) -> Judgement:
+        return await outlasting_cancellation(self._live(_request(given)), self._cancel)
+
+    async def _live(self, request: JudgeRequest) -> Judgement:
+        info = workflow.info()
+        filing = Filing(judgement_id=info.workflow_id, run_id=info.first_execution_run_id, request=request)
+        docket = await bookkeeping(Judgements.open_judgement, filing, "Record the judgement")
+        deadline = info.workflow_start_time + timedelta(seconds=docket.timeout_seconds)
+        limits, solutions, warnings = Limits(deadline), None, []
+        if request.solve:
+            solutions = await limits.hold(self._solve(request.problem, request.solve, docket, limits))
+            if len(solutions) < request.solve:
+                cause = "".join(f" {failure.message}" for failure in limits.failures[:1])
+                warnings.append(f"{len(solutions)} of {request.solve} solutions were written.{cause}")
+        if candidates := request.candidates or solutions:
+            contest = Contest(problem=request.problem, candidates=candidates)
+            ruling = await self._judge(contest, docket, deadline, request.seed)
+            ruling.stop_reason = ruling.stop_reason or (limits.reached if warnings else None)
+        else:
+            ruling = Ruling(winner=None, decided=False, confidence=0, stop_reason=limits.reached)
+            ruling.failure = None if limits.reached else next(iter(limits.failures), None)
+        if self._cancelled:
+            warnings.append("The judgement was cancelled, so this is how it stood.")
+        pronouncing = Pronouncing(docket=docket, ruling=ruling, solutions=solutions, warnings=warnings)
+        judgement = await bookkeeping(Judgements.end_judgement, pronouncing, "Record the result")
+        if ruling.failure and ruling.winner is None:
+            raise ApplicationError(ruling.failure.message, type=ruling.failure.type, non_retryable=True)
+        return judgement
+
+    async def _solve(self, problem: str, count: int, docket: Docket, limits: Limits) -> list[Candidate]:
+        calls = [
+            partial(
+                step,
+                Judgements.write_solution,
+                Solving(docket=docket, problem=problem, number=number),
+                f"Write solution {number + 1}",
+                limits.seconds_left,
+            )
+            for number in range(count)
+        ]
+        writing = asyncio.create_task(limits.side_by_side(calls))
+        await workflow.wait_condition(lambda: writing.done() or self._cancelled)
+        limits.cancelled = self._cancelled
+        return await writing
+
+    async def _judge(self, contest: Contest, docket: Docket, deadline: datetime, seed: int | None) -> Ruling:
+        entering = Entering(contest_id=docket.record_id, contest=contest)
+        await bookkeeping(Judgements.enter_contest, entering, "Record the candidates")
+        sitting = Sitting(
+            contest_id=docket.record_id,
+            job_id=docket.judgement_id,
+            budget_id=docket.record_id,
+            rules=docket.rules,
+            judges=docket.judges,
+            deadline=deadline,
+            seed=seed,
+        )
+        try:
+            judging = await workflow.start_child_workflow(
+                Judging.run, sitting, id=docket.record_id, static_summary="Compare the candidates"
+            )
+            await workflow.wait_condition(lambda: judging.done() or self._cancelled)
+            judging.cancel()
+            return await judging
+        except ChildWorkflowError as error:
+            return Ruling(winner=None, decided=False, confidence=0, failure=failure_of(error))
+
+    def _cancel(self) -> None:
+        self._cancelled = True
+
+
+def _request(given: RawValue) -> JudgeRequest:
+    try:
+        check_job_id(workflow.info().workflow_id)
+        return read(given, JudgeRequest)
+    except BadInput as error:
+        raise ApplicationError(f"Wrong request: {error}", type=error.kind, non_retryable=True) from None

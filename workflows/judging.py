@@ -1,0 +1,108 @@
+"""Picks the best of a stored contest. A strategy says what is due, and each comparison is an activity."""
+
+from functools import partial
+
+from temporalio import workflow
+
+from activities.judging import Asking, Concluding, Judges
+from redraft.domain.errors import CostLimit
+from redraft.domain.hearing import Hearing, Showing
+from redraft.domain.judgement import Outcome, Ruling, Sitting
+from redraft.domain.strategies import course
+from redraft.domain.table import Due, Record, Table
+from workflows.limits import Limits
+from workflows.steps import bookkeeping, step
+
+LONG_HISTORY = 3000
+
+
+@workflow.defn
+class Judging:
+    """Cancelled, or stopped by a limit or a failure, it returns the leader so far."""
+
+    @workflow.init
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._limits = Limits(sitting.deadline)
+        self._cut_short = False
+
+    @workflow.run
+    async def run(self, sitting: Sitting) -> Ruling:
+        return await self._limits.hold(self._sit())
+
+    async def _sit(self) -> Ruling:
+        sitting, limits = self._sitting, self._limits
+        if sitting.carried:
+            record = Record.model_validate_json(sitting.carried)
+        else:
+            entrants = await bookkeeping(
+                Judges.seat_entrants, sitting.contest_id, "Merge identical candidates"
+            )
+            seed = workflow.random().getrandbits(32) if sitting.seed is None else sitting.seed
+            record = Record(entrants=entrants, seed=seed)
+        outcome = await self._play(Table(record, sitting.rules))
+        concluding = Concluding(contest_id=sitting.contest_id, outcome=outcome)
+        ruling = await bookkeeping(Judges.conclude, concluding, "Record the outcome")
+        if self._cut_short:
+            ruling.stop_reason = limits.reached
+            ruling.failure = next((one for one in limits.failures if one.type != CostLimit.kind), None)
+        return ruling
+
+    async def _play(self, table: Table) -> Outcome:
+        steps = course(table)
+        while True:
+            try:
+                due = next(steps)
+            except StopIteration as end:
+                outcome: Outcome = end.value
+                return outcome
+            if not self._must_stop:
+                info = workflow.info()
+                if info.get_current_history_length() > LONG_HISTORY or info.is_continue_as_new_suggested():
+                    carried = table.record.model_dump_json()
+                    workflow.continue_as_new(self._sitting.model_copy(update={"carried": carried}))
+                workflow.set_current_details(f"Round {due.round}: {len(table.results)} matches settled")
+            await (self._hear(table, due) if due.pairings else self._rank(table, due))
+
+    @property
+    def _must_stop(self) -> bool:
+        return self._limits.interrupted or bool(self._limits.failures)
+
+    async def _hear(self, table: Table, due: Due) -> None:
+        panel = len(self._sitting.judges)
+        hearings = [Hearing(pairing, table.rules, panel, table.record.seed) for pairing in due.pairings]
+        while calls := [partial(self._compare, one, shown) for one in hearings for shown in one.due]:
+            if self._must_stop:
+                self._cut_short = True
+                break
+            await self._limits.side_by_side(calls)
+        for hearing in hearings:
+            if not hearing.due:
+                table.settle(due.round, hearing.result)
+
+    async def _compare(self, hearing: Hearing, shown: Showing) -> None:
+        # Calls that wait for a place would only meet the same failure.
+        if not self._must_stop:
+            asking = self._asking([shown.first, shown.second], shown.seat, shown.repeat)
+            summary = f"Compare {shown.first} with {shown.second}"
+            hearing.heard[shown] = await step(Judges.compare, asking, summary, self._limits.seconds_left)
+
+    async def _rank(self, table: Table, due: Due) -> None:
+        async def rank(members: list[int]) -> tuple[list[int], list[int]]:
+            asking = self._asking(members, seat=0, repeat=0)
+            return members, await step(Judges.rank_cycle, asking, "Rank a cycle", self._limits.seconds_left)
+
+        ranked = await self._limits.side_by_side(partial(rank, members) for members in due.cycles)
+        table.record.rankings += ranked
+        self._cut_short |= len(ranked) < len(due.cycles)
+
+    def _asking(self, shown: list[int], seat: int, repeat: int) -> Asking:
+        sitting = self._sitting
+        return Asking(
+            contest_id=sitting.contest_id,
+            job_id=sitting.job_id,
+            budget_id=sitting.budget_id,
+            judge=sitting.judges[seat % len(sitting.judges)],
+            shown=shown,
+            repeat=repeat,
+        )
