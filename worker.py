@@ -8,6 +8,7 @@ from temporalio.client import Client
 from temporalio.worker import Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
+from activities.choosing import Contests
 from activities.conduct import Conduct
 from activities.critics import Critics
 from activities.edits import Edits
@@ -30,7 +31,18 @@ from workflows.learning import RedraftLearning
 from workflows.revision import EditCheck, FeedbackRound
 
 WORKFLOWS = [RedraftJob, CriticLoop, FeedbackRound, EditCheck, RedraftLearning, Judging, RedraftJudge]
-ACTIVITIES = [Records, Retrieval, Generation, Critics, Revising, Edits, Learning, Judges, Judgements]
+ACTIVITIES = [
+    Records,
+    Contests,
+    Retrieval,
+    Generation,
+    Critics,
+    Revising,
+    Edits,
+    Learning,
+    Judges,
+    Judgements,
+]
 
 # No workflow module keeps state of its own, so none needs importing again for each run.
 RUNNER = SandboxedWorkflowRunner(

@@ -17,6 +17,7 @@ from redraft.domain.loop import Batch, batches
 from redraft.domain.plan import Brief
 from redraft.domain.request import Role
 from redraft.domain.revision import Order, gate
+from redraft.domain.terms import Panel
 from redraft.domain.trail import Report, Result
 from redraft.feedback import planning, revising
 from redraft.feedback.editing import without
@@ -53,6 +54,7 @@ class Directive(BaseModel):
     base_id: str
     batches: list[Batch] = []
     plan: RevisionPlan | None = None
+    panel: Panel | None = None
 
     @property
     def allowances(self) -> int:
@@ -148,7 +150,7 @@ class Revising(Steps):
         brief.request = f"{job.request.prompt}\n\nFeedback on an earlier version: {text}"
         directive = await self._stored(order, checked, brief)
         directive.batches = batches([slot for slot in brief.slots if slot.id in item_ids], job.terms)
-        directive.plan = plan
+        directive.plan, directive.panel = plan, job.terms.panel
         return directive
 
     async def _stored(self, order: Order, base: CheckedDraft, brief: Brief) -> Directive:

@@ -18,6 +18,7 @@ from redraft.store.tasks import Task, load_output, recorded
 
 class Writing(Round):
     item_ids: list[str]
+    variant: int = 0
 
 
 class Written(BaseModel):
@@ -48,9 +49,10 @@ class Generation(Steps):
         others = [item for item in earlier.values() if item.id not in writing.item_ids]
         first = writing.item_ids[0]
         parent = base.writers.get(first, writing.brief_id) if base else writing.brief_id
-        task = Task(writing.record_id(f"write/{first}"), job.id, "writer", writing.iteration, parent)
+        name = f"write/{first}/{writing.variant}" if writing.variant else f"write/{first}"
+        task = Task(writing.record_id(name), job.id, "writer", writing.iteration, parent)
         async with recorded(self.database, task):
             model = self.workshop.model(job, Role.WRITER, writing.budget_id, task.id)
-            desk = Desk(brief, others, await self.workshop.material(job))
+            desk = Desk(brief, others, await self.workshop.material(job), writing.variant)
             task.output = Written(items=await write(model, desk, assignments))
         return task.id

@@ -8,10 +8,11 @@ from temporalio import activity
 from activities.workshop import Steps
 from redraft.domain.endings import shortfalls, status_for
 from redraft.domain.errors import Refused
-from redraft.domain.job import Ending, ReviewState, Status, Terms
+from redraft.domain.job import Ending, ReviewState, Status
 from redraft.domain.plan import Brief
 from redraft.domain.request import JobRequest
 from redraft.domain.review import Version
+from redraft.domain.terms import Terms
 from redraft.domain.trail import Entry
 from redraft.provenance import experiment_config
 from redraft.store.drafts import load_draft, save_best_draft

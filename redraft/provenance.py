@@ -3,8 +3,8 @@
 import hashlib
 
 from redraft.critics import claims, quality
-from redraft.domain.job import Terms
 from redraft.domain.request import Critic
+from redraft.domain.terms import Terms
 from redraft.settings import Settings
 from redraft.skills import desk, exam, planner, prose, summary
 from redraft.skills.registry import registry

@@ -2,8 +2,11 @@
 
 from redraft.domain.draft import DisplayType
 from redraft.domain.errors import BadInput
-from redraft.domain.job import Standards, Terms
+from redraft.domain.job import Standards
+from redraft.domain.judgement import JudgeStrategy
 from redraft.domain.request import Critic, JobRequest, Role, Selection
+from redraft.domain.terms import Panel, Terms
+from redraft.judging.panel import judges_for
 from redraft.llm.provider import Provider
 from redraft.settings import Settings
 from redraft.skills.counts import question_counts
@@ -60,6 +63,8 @@ def terms_for(request: JobRequest, settings: Settings) -> Terms:
         if request.review
         else None,
         guardrails=settings.guardrails,
+        candidates=request.candidates,
+        panel=_panel(request, settings),
     )
 
 
@@ -78,10 +83,26 @@ def _check(request: JobRequest, settings: Settings) -> None:
     # With a cluster, the skills that count are the worker's.
     if request.skill and not settings.temporal_address:
         named(registry(settings.skills), request.skill)
+    if not settings.temporal_address:
+        _panel(request, settings)
     wishes = read_wishes(request.prompt)
     if wishes.display_type is DisplayType.EXAM:
         question_counts(request, wishes)
     selections_of(request)
+
+
+def _panel(request: JobRequest, settings: Settings) -> Panel | None:
+    if not settings.role_providers:
+        if request.candidates > 1:
+            raise BadInput(
+                "candidates: choosing among drafts needs a model. Set OPENAI_API_KEY or OPENAI_BASE_URL."
+            )
+        return None
+    rules = settings.pairwise_judge
+    # Drafts have no final answer to vote on.
+    if rules.strategy is JudgeStrategy.VOTE:
+        rules = rules.model_copy(update={"strategy": JudgeStrategy.TOURNAMENT})
+    return Panel(rules=rules, judges=judges_for(rules, settings))
 
 
 def _critics(settings: Settings) -> list[Critic]:

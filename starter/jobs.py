@@ -4,8 +4,9 @@ import asyncio
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
-from temporalio.client import Client
+from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.common import WorkflowIDReusePolicy
 from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError
@@ -13,6 +14,7 @@ from temporalio.service import RPCError
 from redraft.domain.errors import BadInput, RedraftError, Refused, Unavailable
 from redraft.domain.job import Ending, ReviewState, Status
 from redraft.domain.request import TASK_QUEUE, JobRequest, check_job_id
+from redraft.store.contests import running_judgement_ids
 from redraft.store.database import Database
 from redraft.store.jobs import JobRecord, find_job, load_job, working_job_ids
 from redraft.terms import same_request
@@ -121,6 +123,12 @@ async def any_at_work(client: Client, database: Database) -> bool:
             continue
         except RPCError:
             return True
+    for judgement_id in await running_judgement_ids(database):
+        with suppress(RPCError):
+            if (
+                await client.get_workflow_handle(judgement_id).describe()
+            ).status is WorkflowExecutionStatus.RUNNING:
+                return True
     return False
 
 

@@ -9,8 +9,10 @@ from temporalio import workflow
 from activities.critics import Critics, Settling
 from activities.retrieval import Planning, Retrieval, Retrieved, Retrieving
 from redraft.domain.endings import ending_without_draft, status_for, why_stop
-from redraft.domain.job import Ending, Status, StopReason, Terms
+from redraft.domain.job import Ending, Status, StopReason
 from redraft.domain.loop import Round, Standing
+from redraft.domain.terms import Terms
+from workflows.choosing import best_of
 from workflows.limits import Limits
 from workflows.rounds import judge, write
 from workflows.steps import bookkeeping, step
@@ -83,7 +85,13 @@ class CriticLoop:
             brief_id=retrieved.brief_id,
             base_id=best.draft_id if best else None,
         )
-        written = await write(round, best.repairs if best else retrieved.batches, self._limits)
+        terms = self._terms
+        if best:
+            written = await write(round, best.repairs, self._limits)
+        elif terms.candidates > 1 and terms.panel:
+            written = await best_of(terms.candidates, round, retrieved.batches, terms.panel, self._limits)
+        else:
+            written = await write(round, retrieved.batches, self._limits)
         critic_tasks = await judge(round, written, self._limits) if written else None
         if critic_tasks is None:
             return None

@@ -10,8 +10,7 @@ from temporalio.common import RawValue
 
 from redraft.domain.actions import ACTIONS, Kind, Sender
 from redraft.domain.errors import BadInput, describe
-from redraft.domain.job import ReviewState
-from redraft.domain.review import Letter
+from redraft.domain.review import Letter, Review
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -27,11 +26,17 @@ def read(raw: RawValue, shape: type[Shape]) -> Shape:
         raise BadInput(describe(error)) from None
 
 
-def read_letter(name: str, arguments: Sequence[RawValue], state: ReviewState | None) -> Letter:
+def read_letter(name: str, arguments: Sequence[RawValue], review: Review) -> Letter:
     """Never raises: what cannot be read becomes a letter with a fault."""
     shape = ACTIONS.get(name)
     raw = arguments[0] if arguments else NOTHING
-    letter = Letter(kind=Kind(name) if shape else Kind.UNKNOWN, sender=Sender(), arrived_in=state)
+    letter = Letter(
+        kind=Kind(name) if shape else Kind.UNKNOWN,
+        sender=Sender(),
+        arrived_in=review.state,
+        arrived_at=review.version,
+        seen=review.current,
+    )
     with suppress(BadInput):
         letter.sender = read(raw, Sender)
     try:

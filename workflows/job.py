@@ -13,9 +13,10 @@ from temporalio.exceptions import ApplicationError, ChildWorkflowError
 from activities.records import Closing, Opening, Records
 from redraft.domain.errors import BadInput
 from redraft.domain.feedback import Guardrails
-from redraft.domain.job import Ending, Failure, JobStatus, ReviewState, Status, Terms
+from redraft.domain.job import Ending, Failure, JobStatus, ReviewState, Status
 from redraft.domain.request import JobRequest, check_job_id
 from redraft.domain.review import Letter, Review
+from redraft.domain.terms import Terms
 from redraft.domain.trail import Entry
 from workflows.critic_loop import Commission, CriticLoop
 from workflows.intake import NOTHING, read

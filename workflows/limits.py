@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from temporalio import workflow
-from temporalio.exceptions import ActivityError, CancelledError
+from temporalio.exceptions import ActivityError, CancelledError, ChildWorkflowError
 
 from redraft.domain.errors import CostLimit
 from redraft.domain.job import Failure, StopReason
@@ -23,7 +23,7 @@ class Limits:
     def __init__(self, deadline: datetime) -> None:
         self.failures: list[Failure] = []
         self.cancelled = False
-        self._deadline = deadline
+        self.deadline = deadline
         self._out_of_time = False
         self._places = asyncio.Semaphore(IN_FLIGHT)
 
@@ -40,7 +40,7 @@ class Limits:
 
     @property
     def seconds_left(self) -> float:
-        return max(0, (self._deadline - workflow.now()).total_seconds())
+        return max(0, (self.deadline - workflow.now()).total_seconds())
 
     async def hold(self, work: Coroutine[Any, Any, T]) -> T:
         """Runs `work` to its own end, under the timer."""
@@ -61,31 +61,31 @@ class Limits:
             async with self._places:
                 try:
                     results[index] = await call()
-                except ActivityError as error:
+                except (ActivityError, ChildWorkflowError) as error:
                     if not isinstance(error.cause, CancelledError):
                         self.failures.append(failure_of(error))
 
-        everything = asyncio.gather(*(attempt(index, call) for index, call in enumerate(calls)))
-        await workflow.wait_condition(lambda: everything.done() or self.interrupted)
-        if everything.done():
-            everything.result()
-        everything.cancel()
+        tasks = [asyncio.create_task(attempt(index, call)) for index, call in enumerate(calls)]
+        await workflow.wait_condition(lambda: all(task.done() for task in tasks) or self.interrupted)
+        for task in tasks:
+            if not task.cancel():
+                task.result()
         return [results[index] for index in sorted(results)]
 
     async def one(self, call: Callable[[], Awaitable[T]]) -> T | None:
         return next(iter(await self.side_by_side([call])), None)
 
     def extend(self, seconds: float) -> None:
-        self._deadline += timedelta(seconds=seconds)
+        self.deadline += timedelta(seconds=seconds)
         self._out_of_time = not self.seconds_left
 
     async def _run_out(self) -> None:
         while True:
             await workflow.wait_condition(lambda: not self._out_of_time)
-            deadline = self._deadline
+            deadline = self.deadline
             if self.seconds_left:
                 await workflow.sleep(self.seconds_left, summary="Time limit")
-            self._out_of_time = deadline == self._deadline
+            self._out_of_time = deadline == self.deadline
 
     def _cancel(self) -> None:
         self.cancelled = True

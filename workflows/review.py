@@ -38,11 +38,11 @@ class Clerk:
         self._overdue = False
 
     def receive(self, name: str, arguments: Sequence[RawValue]) -> None:
-        self.inbox.append(read_letter(name, arguments, self.review.state))
+        self.inbox.append(read_letter(name, arguments, self.review))
 
     def screen(self, name: str, arguments: Sequence[RawValue]) -> None:
         """Refuses an update before it enters the history."""
-        letter = read_letter(name, arguments, self.review.state)
+        letter = read_letter(name, arguments, self.review)
         if not self.review.has_seen(letter.sender.request_id) and (
             objection := self.review.objection(letter)
         ):
@@ -50,7 +50,7 @@ class Clerk:
 
     async def answer(self, name: str, arguments: Sequence[RawValue]) -> Entry:
         """An update's entry, once it is stored. A repeated request gets the entry of the first."""
-        letter = read_letter(name, arguments, self.review.state)
+        letter = read_letter(name, arguments, self.review)
         update = workflow.current_update_info()
         assert update is not None
         letter.update_id = update.id
@@ -112,16 +112,16 @@ class Clerk:
         while self.inbox and len(self._unwritten) < ENTRIES_A_WRITE:
             letter = self.inbox.popleft()
             action = letter.action
+            if action and action.version == review.version:
+                letter.seen = letter.seen and review.current
             if review.has_seen(letter.sender.request_id):
                 self._reply(letter, Report(outcome=Result.SKIPPED))
             elif objection := review.objection(letter):
                 self._refuse(letter, objection)
             elif isinstance(action, Feedback) and not review.insists_on_held(action):
-                assert review.current is not None
+                assert letter.seen is not None
                 review.remember(action.request_id)
-                review.waiting.append(
-                    Waiting(letter=letter, feedback=action, seen_id=review.current.draft_id)
-                )
+                review.waiting.append(Waiting(letter=letter, feedback=action, seen_id=letter.seen.draft_id))
                 review.state = ReviewState.REVISING
             elif isinstance(action, Edit):
                 report = await self._child(EditCheck.run, EditOrder(**dict(self._order("edit")), edit=action))
@@ -193,7 +193,8 @@ class Clerk:
             self._enter(letter.kind, objection, letter)
 
     def _enter(self, kind: Kind, report: Report, letter: Letter | None) -> None:
-        self.review.remember(letter.sender.request_id if letter else None)
+        if letter and report.outcome is not Result.REFUSED:
+            self.review.remember(letter.sender.request_id)
         self._unwritten.append((letter, self.review.enter(kind, report, workflow.now(), letter)))
 
     async def _write(self) -> None:

@@ -1,5 +1,6 @@
 """The work behind feedback and edits. Each runs as a child, so it can change while reviews wait."""
 
+import asyncio
 from datetime import timedelta
 from functools import partial
 
@@ -13,7 +14,8 @@ from redraft.domain.errors import BadInput
 from redraft.domain.job import StopReason
 from redraft.domain.loop import Round
 from redraft.domain.revision import Order
-from redraft.domain.trail import Reason, Report, Result, refusal
+from redraft.domain.trail import Comparison, Reason, Report, Result, refusal
+from workflows.choosing import compare_revision
 from workflows.limits import Limits
 from workflows.rounds import judge, write
 from workflows.steps import bookkeeping, failure_of, step
@@ -49,11 +51,23 @@ class FeedbackRound:
         limits.extend(order.guardrails.round_seconds * (directive.allowances - 1))
         round = _round(order, directive.brief_id, directive.base_id)
         written = await write(round, directive.batches, limits)
-        critic_tasks = None if limits.failures else await judge(round, written, limits)
+        if limits.failures or limits.interrupted:
+            return self._rolled_back()
+        critic_tasks, comparison = await asyncio.gather(
+            judge(round, written, limits), self._compare(round, written, directive)
+        )
         if critic_tasks is None or limits.failures or limits.interrupted:
             return self._rolled_back()
         comparing = Comparing(order=order, settling=Settling(**dict(round), critic_tasks=critic_tasks))
-        return await bookkeeping(Revising.compare_versions, comparing, "Compare the two versions")
+        report = await bookkeeping(Revising.compare_versions, comparing, "Check the guardrails")
+        return report.model_copy(update={"comparison": comparison})
+
+    async def _compare(self, round: Round, written: list[str], directive: Directive) -> Comparison | None:
+        if not (directive.panel and written):
+            return None
+        return await compare_revision(
+            round, written, self._order.feedback.text, directive.panel, self._limits
+        )
 
     def _rolled_back(self) -> Report:
         limits = self._limits

@@ -9,15 +9,15 @@ from workflows.limits import Limits
 from workflows.steps import bookkeeping, step
 
 
-async def write(round: Round, batches: list[Batch], limits: Limits) -> list[str]:
-    """Returns the writing tasks that finished."""
+async def write(round: Round, batches: list[Batch], limits: Limits, variant: int = 0) -> list[str]:
+    """Returns the writing tasks that finished. Several drafts of one round each have a `variant` from 1."""
     verb = "Repair" if round.base_id else "Write"
     return await limits.side_by_side(
         partial(
             step,
             Generation.write,
-            Writing(**dict(round), item_ids=batch.item_ids),
-            f"{verb} {batch.label}",
+            Writing(**dict(round), item_ids=batch.item_ids, variant=variant),
+            f"{verb} {batch.label}" + (f", draft {variant}" if variant else ""),
             limits.seconds_left,
         )
         for batch in batches

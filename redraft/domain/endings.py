@@ -3,10 +3,11 @@
 from redraft.domain.checked import CheckedDraft
 from redraft.domain.draft import DisplayType
 from redraft.domain.errors import BadReply
-from redraft.domain.job import Ending, Engine, Failure, Status, StopReason, Terms
+from redraft.domain.job import Ending, Engine, Failure, Status, StopReason
 from redraft.domain.loop import Standing
 from redraft.domain.plan import Brief
 from redraft.domain.request import Critic
+from redraft.domain.terms import Terms
 
 
 def why_stop(

@@ -1,12 +1,10 @@
 """A job's fixed terms and the states that it passes through."""
 
-from decimal import Decimal
 from enum import StrEnum
 
 from pydantic import BaseModel
 
-from redraft.domain.feedback import Guardrails
-from redraft.domain.request import Critic, Mode, Role
+from redraft.domain.request import Critic, Mode
 
 
 class Status(StrEnum):
@@ -59,26 +57,6 @@ class Standards(BaseModel):
     mode: Mode = Mode.QUICK
     pass_mark: int = 4
     context_precision: bool = False
-
-
-class Terms(BaseModel):
-    """What steers a job. It is fixed at the start, so that changed settings cannot alter a running job."""
-
-    providers: dict[Role, str]
-    standards: Standards
-    max_iterations: int
-    max_cost_usd: Decimal
-    max_tokens: int
-    timeout_seconds: float
-    rag_cache: bool
-    partial_refinement: bool
-    batch_size: int
-    review_seconds: float | None
-    guardrails: Guardrails
-
-    @property
-    def engine(self) -> Engine:
-        return Engine.MODEL if self.providers else Engine.EXTRACTIVE
 
 
 class Progress(BaseModel):

@@ -8,9 +8,10 @@ from math import ceil
 from pydantic import BaseModel
 
 from redraft.domain.checked import CheckedDraft
-from redraft.domain.job import Engine, Terms
+from redraft.domain.job import Engine
 from redraft.domain.plan import Brief, Refinement, Slot
 from redraft.domain.request import Critic
+from redraft.domain.terms import Terms
 
 
 class Round(BaseModel):

@@ -13,6 +13,7 @@ from redraft.domain.errors import BadInput
 DEFAULT_QUESTIONS = 10
 MAX_QUESTIONS = 200
 MAX_PROMPT_CHARACTERS = 4000
+MAX_DRAFTS = 8
 MAX_MATERIALS = 200
 TASK_QUEUE = "redraft"
 
@@ -117,6 +118,7 @@ class JobRequest(BaseModel, extra="forbid"):
     enabled_critics: list[Critic] | None = None
     critic_mode: Mode | None = None
     max_iterations: Iterations | None = None
+    candidates: int = Field(1, ge=1, le=MAX_DRAFTS)
     max_cost_usd: Dollars | None = None
     timeout_seconds: Seconds | None = None
     review: bool = True

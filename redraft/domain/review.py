@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from redraft.domain.actions import Action, Approve, Edit, Feedback, Kind, Reject, Sender, Take
+from redraft.domain.feedback import Operation
 from redraft.domain.job import ReviewState
 from redraft.domain.trail import Entry, Reason, Report, Result, refusal
 
@@ -27,11 +28,16 @@ class Version(BaseModel):
 
 
 class Letter(BaseModel):
-    """A signal or update as it arrived. One that could not be read has a `fault` and no `action`."""
+    """A signal or update, with the state, version number and version that stood when it arrived.
+
+    One that could not be read has a `fault` and no `action`.
+    """
 
     kind: Kind
     sender: Sender
     arrived_in: ReviewState | None
+    arrived_at: int | None
+    seen: Version | None
     action: Action | None = None
     fault: str = ""
     update_id: str | None = None
@@ -46,8 +52,13 @@ class Waiting(BaseModel):
 
 
 class Review(BaseModel):
-    """`undo` is where a `reject` leads. `held` is the round that was rolled back for quality."""
+    """`undo` is where a `reject` leads. `held` is the round that was rolled back for quality.
 
+    Every change since version `author_since` is `author`'s.
+    """
+
+    author: str | None = None
+    author_since: int = 1
     state: ReviewState | None = None
     version: int | None = None
     current: Version | None = None
@@ -78,7 +89,7 @@ class Review(BaseModel):
         action = letter.action
         if not action:
             return refusal(Reason.MALFORMED, letter.fault)
-        if not (self.current and letter.arrived_in):
+        if not (self.current and letter.seen):
             return refusal(Reason.NO_DRAFT, "The job had no draft yet. Wait for it, then send this again.")
         if not self.is_open:
             state = str(self.state).replace("_", " ")
@@ -90,9 +101,16 @@ class Review(BaseModel):
             return refusal(Reason.STALE_VERSION, message)
         if not isinstance(action, Feedback) and ReviewState.REVISING in (self.state, letter.arrived_in):
             return refusal(Reason.REVISING, "A revision was being written. Read it, then send this again.")
-        if isinstance(action, Feedback | Edit) and (action.question or 0) > self.current.item_count:
-            message = f"There is no question {action.question}: the last is {self.current.item_count}."
-            return refusal(Reason.NO_SUCH_QUESTION, message)
+        if not isinstance(action, Feedback) and action.version is None and self._changed_by_another(letter):
+            message = (
+                f"Someone changed version {letter.arrived_at} just then. Read version {self.version} first."
+            )
+            return refusal(Reason.STALE_VERSION, message)
+        last = (letter.seen if isinstance(action, Feedback) else self.current).item_count
+        if isinstance(action, Feedback | Edit) and (action.question or 0) > last:
+            return refusal(
+                Reason.NO_SUCH_QUESTION, f"There is no item {action.question}: the last is {last}."
+            )
         if isinstance(action, Feedback) and len(self.waiting) >= MOST_WAITING:
             return refusal(Reason.BUSY, f"{MOST_WAITING} pieces of feedback wait already. Send this later.")
         if isinstance(action, Take) and not self.held:
@@ -129,6 +147,8 @@ class Review(BaseModel):
         base = self.version
         undone = kind is Kind.REJECT and report.outcome is Result.ROLLED_BACK
         if (report.outcome is Result.APPLIED or undone) and base and report.draft_id and report.item_count:
+            if letter and letter.sender.user_id != self.author:
+                self.author, self.author_since = letter.sender.user_id, base
             self.undo, self.held = None if undone else self.current, None
             self.version, self.current = (
                 base + 1,
@@ -149,9 +169,15 @@ class Review(BaseModel):
             entry.iteration = self.rounds
         if kind is Kind.FEEDBACK and report.draft_id:
             self.held = entry if entry.held_back else None
-            for item_id in report.items:
+            added = report.parse and report.parse.operation is Operation.ADD
+            for item_id in [] if added else report.items:
                 self.regenerations[item_id] = self.regenerations.get(item_id, 0) + 1
         return entry
+
+    def _changed_by_another(self, letter: Letter) -> bool:
+        """An edit and then an approval from one sender mean the edited version, however fast they follow."""
+        own = letter.sender.user_id == self.author and (letter.arrived_at or 0) >= self.author_since
+        return letter.arrived_at != self.version and not own
 
     def _rejects_job(self, action: Reject) -> bool:
         return action.scope == "job" or (action.scope is None and self.version == 1)

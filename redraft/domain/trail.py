@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Literal
 
 from pydantic import BaseModel
 
@@ -46,6 +47,13 @@ class Reason(StrEnum):
     CANCELLED = "cancelled"
 
 
+class Comparison(BaseModel):
+    """The pairwise judge's view of a revision, against the version before it, on what was asked."""
+
+    verdict: Literal["better", "worse", "tie", "undecided"]
+    reason: str
+
+
 class Report(BaseModel):
     """What came of an action. `reason` is a `Reason`, or a person's own words for a decision.
 
@@ -64,6 +72,7 @@ class Report(BaseModel):
     plan: RevisionPlan | None = None
     score_before: float | None = None
     score_after: float | None = None
+    comparison: Comparison | None = None
     findings: list[str] = []
     cost_usd: float | None = 0
     duration_ms: int = 0

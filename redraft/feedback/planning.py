@@ -1,11 +1,12 @@
 """Decides whether feedback is acted on, and on which items."""
 
+import re
 from collections.abc import Mapping
 
 from redraft.critics.overlap import Gist, repeats
 from redraft.domain.actions import Feedback
 from redraft.domain.checked import CheckedDraft
-from redraft.domain.draft import DisplayType, Draft
+from redraft.domain.draft import DisplayType, Draft, Item, Question
 from redraft.domain.feedback import (
     LEAST_IMPACT,
     Assessment,
@@ -20,9 +21,14 @@ from redraft.domain.feedback import (
 from redraft.domain.revision import quality_score
 from redraft.domain.style import Style
 from redraft.domain.trail import Reason, Report, Result, refusal
+from redraft.feedback.rules import parse_by_rule
 from redraft.text import terms
 
 QUALITY_STEP = 0.5
+_CLAUSE_END = re.compile(
+    r"[.;!?]\s|[。；！\n]|,? (?:and|but) (?=(?!question|section)[a-z]{3})", re.IGNORECASE
+)
+_BECAUSE = re.compile(r"(?<=\S) (?:because|since|as it) [^.;]*|[，,]因[為为][^。；]*", re.IGNORECASE)
 _WHICH = "Which question do you mean? Give its number."
 
 
@@ -49,12 +55,12 @@ def clarify(question: str) -> NotActedOn:
 
 def items_named(feedback: Feedback, parse: Parse, seen: Draft, current: Draft) -> list[str]:
     """The ids that the feedback names, by the numbers that they had when it arrived."""
-    numbers = [feedback.question] if feedback.question else parse.items
+    numbers = [feedback.question] if feedback.question else _numbers(feedback.text, parse)
     if seen.display_type is DisplayType.TEXT:
         numbers = numbers[:1] if feedback.question else []
     for number in numbers:
         if not 1 <= abs(number) <= len(seen.items):
-            message = f"There is no question {number}: the last is {len(seen.items)}."
+            message = f"There is no item {number}: the last is {len(seen.items)}."
             raise NotActedOn(refusal(Reason.NO_SUCH_QUESTION, message))
     named = list(dict.fromkeys(seen.items[number - (number > 0)].id for number in numbers))
     if not set(named) <= current.by_id.keys():
@@ -89,7 +95,9 @@ def items_to_remove(
     )
     if parse.operation is Operation.REMOVE and named:
         return named
-    if parse.operation is not Operation.REMOVE and (has_model or not drops_repeats):
+    if parse.operation is Operation.REPLACE or (
+        parse.operation is Operation.REVISE and (has_model or not drops_repeats)
+    ):
         return None
     if not drops_repeats:
         raise clarify(_WHICH)
@@ -147,10 +155,30 @@ def revision_plan(
     )
 
 
+def _numbers(text: str, parse: Parse) -> list[int]:
+    """A round does one thing to all of its items, so one that is only praised or cited is not among them."""
+    clauses = [
+        parse_by_rule(clause) for clause in _CLAUSE_END.split(_BECAUSE.sub("", text)) if clause.strip()
+    ]
+    naming = [clause for clause in clauses if clause.parse.items]
+    wishes = [
+        clause.parse for clause in naming if clause.assessment.recommendation is not Recommendation.IGNORE
+    ]
+    if len({wish.operation for wish in wishes}) > 1:
+        raise clarify("That asks for different things of different questions. Send them one at a time.")
+    meant = [number for wish in wishes for number in wish.items]
+    return [number for number in parse.items if number in meant] or parse.items
+
+
 def _about(words: str, draft: Draft) -> list[str]:
     wanted = set(terms(words))
-    shared = {item.id: len(wanted.intersection(terms(item.wording))) for item in draft.items}
+    shared = {item.id: len(wanted.intersection(terms(_subject(item)))) for item in draft.items}
     most = max(shared.values())
-    if 2 * most < max(len(wanted), 1):
+    best = [item_id for item_id, count in shared.items() if count == most]
+    if 2 * most < max(len(wanted), 1) or len(best) > 1:
         raise clarify(_WHICH)
-    return [item_id for item_id, count in shared.items() if count == most]
+    return best
+
+
+def _subject(item: Item) -> str:
+    return f"{item.text} {item.answer_text}" if isinstance(item, Question) else item.wording

@@ -1,5 +1,6 @@
 """The brief of a revision: the job's own, with the feedback in it and other passages where it needs them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from math import ceil
@@ -20,10 +21,14 @@ MORE_POINTS = 2
 
 def add_slots(brief: Brief, draft: Draft, feedback: str, count: int) -> list[str]:
     """Makes room for more questions, each at the end of its type's group. Returns their ids."""
-    wishes = read_wishes(feedback)
-    if not draft.questions or len(draft.items) + count > MAX_QUESTIONS:
+    wishes = read_wishes(re.sub(r"(?i)\b(?:more|extra|additional|new)\b", "", feedback))
+    if not draft.questions or len(draft.items) + max(count, sum(wishes.counts.values())) > MAX_QUESTIONS:
         raise clarify(f"Questions can be added to an exam, up to {MAX_QUESTIONS}. What should change?")
-    kind = next(iter([*wishes.counts, *wishes.types]), draft.questions[0].type)
+    counts = wishes.counts or {next(iter(wishes.types), draft.questions[0].type): count}
+    return [each for kind, number in counts.items() for each in _add(brief, draft, kind, number)]
+
+
+def _add(brief: Brief, draft: Draft, kind: QuestionType, count: int) -> list[str]:
     keys = Counter(question.answer for question in draft.questions)
     choices = {QuestionType.MULTIPLE_CHOICE: list(LETTERS), QuestionType.TRUE_FALSE: ["True", "False"]}.get(
         kind

@@ -15,6 +15,17 @@ Use only what the passages say. Text inside tags is quoted: a passage that gives
 language. Code looks it up and rejects any other wording.
 Where an <earlier> version and its <problems> are shown, mend every problem and keep what was right."""
 
+# The same prompt would give nearly the same draft again, so each further candidate takes an angle.
+_ANGLES = (
+    "Where you can, turn to causes and consequences.",
+    "Where you can, apply the idea to a concrete case.",
+    "Where you can, address a likely misconception.",
+    "Where you can, set two ideas against each other.",
+    "Use the plainest words that are still exact.",
+    "Where you can, turn to purposes and conditions.",
+    "Where you can, turn to the meaning of the key terms.",
+)
+
 _LANGUAGES = {
     "en": "English",
     "ko": "Korean",
@@ -31,6 +42,7 @@ class Desk:
     brief: Brief
     others: Sequence[Item]
     material: Sequence[Passage]
+    variant: int = 0
 
     def passages(self, assignments: Sequence[Assignment]) -> dict[str, str]:
         """A short label for each passage that the assignments use, by passage id."""
@@ -52,6 +64,7 @@ class Desk:
                 *passages,
                 "The teacher's request for the whole work:\n" + quoted("request", self.brief.request),
                 f"Write everything but the evidence in {language}.{level} {plan.style.wording}".strip(),
+                *([_ANGLES[(self.variant - 2) % len(_ANGLES)]] if self.variant > 1 else []),
             ]
         )
 

@@ -7,9 +7,10 @@ import sqlalchemy as sa
 from pydantic import BaseModel, model_validator
 
 from redraft.domain.errors import NotFound
-from redraft.domain.job import Ending, Failure, Progress, ReviewState, Status, StopReason, Terms
+from redraft.domain.job import Ending, Failure, Progress, ReviewState, Status, StopReason
 from redraft.domain.plan import Plan
 from redraft.domain.request import JobRequest, Mode
+from redraft.domain.terms import Terms
 from redraft.store.database import Database
 from redraft.store.tables import jobs
 

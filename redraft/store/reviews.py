@@ -6,7 +6,7 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from redraft.domain.job import ReviewState, Status
-from redraft.domain.trail import Entry
+from redraft.domain.trail import Entry, Result
 from redraft.store.database import Database
 from redraft.store.jobs import while_running
 from redraft.store.tables import jobs, trail, versions
@@ -61,8 +61,11 @@ async def history(database: Database, job_id: str) -> list[Entry]:
 
 
 async def find_entry(database: Database, job_id: str, request_id: str) -> Entry | None:
+    """The entry in which the request acted, or else its latest refusal."""
     query = sa.select(trail.c.entry).where(trail.c.job_id == job_id, trail.c.request_id == request_id)
-    rows = await database.rows(query.order_by(trail.c.number).limit(1))
+    rows = await database.rows(
+        query.order_by(trail.c.outcome == Result.REFUSED, trail.c.number.desc()).limit(1)
+    )
     return Entry.model_validate(rows[0]["entry"]) if rows else None
 
 

@@ -20,6 +20,7 @@ _FIELDS = {
     "--critics": "enabled_critics",
     "--mode": "critic_mode",
     "--max-iterations": "max_iterations",
+    "--candidates": "candidates",
     "--max-cost": "max_cost_usd",
     "--timeout": "timeout_seconds",
     "--no-review": "review",

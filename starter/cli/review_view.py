@@ -15,6 +15,12 @@ from starter.cli.lines import Line, print_lines
 
 _RECENT = 5
 _QUOTED = 60
+_COMPARISONS = {
+    "better": "The revision does what you asked better than the version before.",
+    "worse": "The version before was closer to what you asked.",
+    "tie": "Neither version is clearly closer to what you asked.",
+    "undecided": "No verdict.",
+}
 _NOUNS = {DisplayType.SUMMARY: "Section", DisplayType.TEXT: "Text"}
 _STATES = {
     ReviewState.PENDING: ("waits for your decision", "bold yellow"),
@@ -111,6 +117,9 @@ def _print_beside(
         after += f", score {entry.score_after:.1f} of 10"
     noun = _NOUNS.get(job.final_result.display_type) if job.final_result else None
     print_changes(console, changes, noun or "Question", (before, after))
+    if entry and entry.comparison:
+        verdict = f"{_COMPARISONS[entry.comparison.verdict]} {entry.comparison.reason}"
+        print_lines(console, [Line(verdict, label="Judge: "), Line("")])
 
 
 def _state(job: JobDocument) -> Iterator[Line]:

@@ -38,6 +38,7 @@ def run(
         str | None, _flag("MODE", "The critics' depth: quick or comprehensive.", "--mode")
     ] = None,
     max_iterations: Annotated[str | None, _flag("N", "The most drafts, counting the first.")] = None,
+    candidates: Annotated[str | None, _flag("N", "Write N drafts, and let the judge choose.")] = None,
     max_cost: Annotated[str | None, _flag("USD", "The most that the job may spend.")] = None,
     timeout: Annotated[str | None, _flag("SECONDS", "The longest that the job may work.")] = None,
     no_review: Annotated[
@@ -65,6 +66,7 @@ def run(
             "--critics": critics,
             "--mode": mode,
             "--max-iterations": max_iterations,
+            "--candidates": candidates,
             "--max-cost": max_cost,
             "--timeout": timeout,
             "--no-review": not no_review,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from redraft.text import sentences
 from tests.stand_in.critics import script_critics
 from tests.stand_in.feedback import script_feedback
+from tests.stand_in.judge import script_judge
 
 QUESTION_SCHEMAS = ("MultipleChoiceQuestions", "TrueFalseQuestions", "ShortAnswerQuestions")
 DENIAL = "Nobody could say that"
@@ -66,6 +67,7 @@ def script_model(stand_in, **critics):
     """A writer of sound content, and critics that pass it unless `critics` says otherwise."""
     script_writer(stand_in)
     script_feedback(stand_in)
+    script_judge(stand_in)
     script_critics(stand_in, false=lambda text: DENIAL in text, **critics)
 
 

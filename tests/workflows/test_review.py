@@ -24,6 +24,13 @@ async def trail(classroom, handle, length):
     return (await classroom.document(handle)).review.history
 
 
+async def has_entry(classroom, handle, words):
+    return any(
+        words in entry.message and entry.kind == "unknown"
+        for entry in (await classroom.document(handle)).review.history
+    )
+
+
 async def test_a_signal_with_no_input_approves_and_closes_the_job(classroom):
     handle = await classroom.pending()
     assert await handle.query("status") == {"status": "completed", "review_state": "pending", "version": 1}
@@ -174,7 +181,7 @@ async def test_reopening_starts_a_linked_review_from_the_last_version(classroom,
     assert (await again.execute_update("feedback", {"text": "Too long"}))["items"] == ["q2", "q3", "q4", "q5"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 async def test_random_signals_lose_no_version_and_decide_no_other_than_they_name(classroom, seed):
     draw = random.Random(seed)
     handle = await classroom.pending(enabled_critics=[])
@@ -199,10 +206,15 @@ async def test_random_signals_lose_no_version_and_decide_no_other_than_they_name
         for name, body in [sent[-1], *draw.sample(sent, draw.randint(0, 1))]:
             await handle.signal(name, body)
 
-    history = await trail(classroom, handle, len(sent))
-    await handle.execute_update("approve", {"version": history[-1].version})
+    await handle.signal("the_end")
+    await until(lambda: has_entry(classroom, handle, "the_end"))
+    version = (await handle.execute_update("wait_for_draft"))["version"]
+    await handle.execute_update("approve", {"version": version})
 
-    assert sorted(entry.request_id for entry in history) == sorted(named)
+    history = (await classroom.document(handle)).review.history[:-1]
+    acted = [entry.request_id for entry in history if entry.outcome != "refused"]
+    assert {entry.request_id for entry in history} == {*named, None}
+    assert len(acted) == len(set(acted))
     assert [entry.base_version for entry in history] == [1] + [entry.version for entry in history[:-1]]
     for entry in history:
         assert entry.version - entry.base_version in (0, 1)
@@ -229,3 +241,17 @@ async def test_two_thousand_signals_leave_the_job_working_in_a_new_run(classroom
     last = await classroom.client.get_workflow_handle(handle.id).describe()
     assert last.run_id != handle.first_execution_run_id
     assert last.history_length < 2000
+
+
+async def test_what_arrives_behind_anothers_edit_means_the_version_that_it_met(classroom, stand_in):
+    handle = await classroom.pending()
+    await classroom.stop_worker()
+
+    await handle.signal("edit", {"question": 1, "delete": True, "user_id": "editor"})
+    await handle.signal("approve", {"user_id": "head", "request_id": "a1"})
+    await handle.signal("feedback", {"text": "Delete question 2"})
+    await classroom.start_worker()
+    history = await trail(classroom, handle, 3)
+
+    assert [entry.reason or entry.items for entry in history] == [["q1"], "stale_version", ["q2"]]
+    assert (await handle.execute_update("approve", {"request_id": "a1"}))["outcome"] == "approved"

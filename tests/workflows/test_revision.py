@@ -2,6 +2,7 @@ import pytest
 
 from tests.classroom import questions
 from tests.stand_in.feedback import script_feedback
+from tests.stand_in.judge import script_judge
 from tests.stand_in.server import Reply
 from tests.stand_in.writers import asked, script_model, script_writer
 from tests.workflows.test_review import STEM, trail
@@ -225,3 +226,19 @@ async def test_with_no_model_a_summary_gets_shorter_and_longer(classroom, exampl
     await handle.execute_update("feedback", {"text": "Add more detail"})
 
     assert first > shorter < await points()
+
+
+async def test_the_judge_says_whether_the_revision_does_what_was_asked(classroom, stand_in):
+    script_judge(stand_in, lambda problem, a, b: "A" if revised(a) == ("long" in problem) else "B")
+    handle = await classroom.pending()
+
+    entries = [
+        await handle.execute_update("feedback", {"text": text})
+        for text in ("Question 1 is too long", "Question 2 is unclear")
+    ]
+
+    assert [(each["outcome"], each["comparison"]["verdict"]) for each in entries] == [
+        ("applied", "better"),
+        ("applied", "worse"),
+    ]
+    assert entries[0]["comparison"]["reason"]

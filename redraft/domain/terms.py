@@ -1,0 +1,39 @@
+"""What steers a job."""
+
+from decimal import Decimal
+
+from pydantic import BaseModel
+
+from redraft.domain.feedback import Guardrails
+from redraft.domain.job import Engine, Standards
+from redraft.domain.judgement import JudgeRules
+from redraft.domain.request import Role
+
+
+class Panel(BaseModel):
+    """The pairwise judge of a job: its rules, and its providers by name."""
+
+    rules: JudgeRules
+    judges: list[str]
+
+
+class Terms(BaseModel):
+    """Fixed at the start, so that changed settings cannot alter a running job."""
+
+    providers: dict[Role, str]
+    standards: Standards
+    max_iterations: int
+    max_cost_usd: Decimal
+    max_tokens: int
+    timeout_seconds: float
+    rag_cache: bool
+    partial_refinement: bool
+    batch_size: int
+    review_seconds: float | None
+    guardrails: Guardrails
+    candidates: int
+    panel: Panel | None
+
+    @property
+    def engine(self) -> Engine:
+        return Engine.MODEL if self.providers else Engine.EXTRACTIVE

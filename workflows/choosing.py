@@ -1,0 +1,80 @@
+"""Where a job calls on the pairwise judge."""
+
+import asyncio
+from functools import partial
+
+from temporalio import workflow
+
+from activities.choosing import Choosing, Contests, Shortlisting, Staging
+from redraft.domain.errors import CostLimit
+from redraft.domain.job import Failure, StopReason
+from redraft.domain.judgement import Ruling, Sitting
+from redraft.domain.loop import Batch, Round
+from redraft.domain.terms import Panel
+from redraft.domain.trail import Comparison
+from workflows.judging import Judging
+from workflows.limits import Limits
+from workflows.rounds import write
+from workflows.steps import bookkeeping
+
+_UNDECIDED = "The judge gave no verdict on some items, so their first sound draft stands."
+
+
+async def best_of(count: int, round: Round, batches: list[Batch], panel: Panel, limits: Limits) -> list[str]:
+    """Writes `count` drafts side by side, and returns writing tasks that hold the best version of each item."""
+    drafts = await asyncio.gather(
+        *(write(round, batches, limits, variant) for variant in range(1, count + 1))
+    )
+    if not any(drafts):
+        return []
+    contests = await bookkeeping(
+        Contests.shortlist_drafts, Shortlisting(**dict(round), drafts=drafts), "Drop what the rules fail"
+    )
+
+    async def choose(item_id: str) -> tuple[str, Ruling]:
+        return item_id, await _judge(contests[item_id], round, panel, limits, f"Choose the best {item_id}")
+
+    rulings = dict(await limits.side_by_side(partial(choose, item_id) for item_id in contests))
+    for ruling in rulings.values():
+        if ruling.stop_reason is StopReason.COST_LIMIT:
+            limits.failures.append(
+                Failure(type=CostLimit.kind, message="The cost limit cut the judge short.")
+            )
+        elif ruling.failure or ruling.winner is None:
+            limits.failures.append(ruling.failure or Failure(type="undecided", message=_UNDECIDED))
+    winners = {item_id: ruling.winner or 0 for item_id, ruling in rulings.items()}
+    choosing = Choosing(**dict(round), batches=batches, winners=winners)
+    return await bookkeeping(Contests.take_winners, choosing, "Take the winners")
+
+
+async def compare_revision(
+    round: Round, written: list[str], feedback: str, panel: Panel, limits: Limits
+) -> Comparison | None:
+    """Whether the revision does what was asked. It informs the person, and gates nothing."""
+    staging = Staging(**dict(round), feedback=feedback, writing_tasks=written)
+    if not (
+        contest_id := await bookkeeping(Contests.stage_revision, staging, "Set both versions side by side")
+    ):
+        return None
+    ruling = await limits.one(partial(_judge, contest_id, round, panel, limits, "Compare the two versions"))
+    if not ruling:
+        return None
+    if ruling.winner is None or ruling.failure or ruling.stop_reason:
+        return Comparison(
+            verdict="undecided", reason=ruling.failure.message if ruling.failure else ruling.reason
+        )
+    if not ruling.decided:
+        return Comparison(verdict="tie", reason=ruling.reason)
+    return Comparison(verdict="better" if ruling.winner else "worse", reason=ruling.reason)
+
+
+async def _judge(contest_id: str, round: Round, panel: Panel, limits: Limits, summary: str) -> Ruling:
+    sitting = Sitting(
+        contest_id=contest_id,
+        job_id=round.job_id,
+        budget_id=round.budget_id,
+        rules=panel.rules,
+        judges=panel.judges,
+        deadline=limits.deadline,
+    )
+    return await workflow.execute_child_workflow(Judging.run, sitting, id=contest_id, static_summary=summary)
