@@ -41,7 +41,7 @@ def tournament(table: Table) -> Course:
 
 
 def _sent_on(table: Table, result: Result, kept: set[int], final: bool) -> list[int]:
-    """`keep_both` spares a candidate once, and not in the final, so that the field always shrinks in the end."""
+    """`keep_both` spares a candidate once, and not in the final, so that the field must shrink."""
     both = [result.pairing.a, result.pairing.b]
     if (
         table.rules.tie_breaking == "keep_both"

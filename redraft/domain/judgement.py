@@ -2,9 +2,9 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from redraft.domain.job import Failure, StopReason, Usage
 from redraft.domain.request import Dollars, Name, Seconds, Text
@@ -83,6 +83,12 @@ class JudgeRequest(JudgeRules):
                 f"{MAX_CONTEST_BYTES:,}. Send fewer or shorter ones"
             )
         return self
+
+    @model_serializer(mode="wrap")
+    def _as_given(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A rule that was left out stays out, or its default would override the worker's setting."""
+        left_out = set(JudgeRules.model_fields) - self.model_fields_set
+        return {name: value for name, value in serialize(self).items() if name not in left_out}
 
     def rules_over(self, defaults: JudgeRules) -> JudgeRules:
         given = self.model_fields_set & set(JudgeRules.model_fields)

@@ -10,8 +10,8 @@ from redraft.llm.prompt import Prompt, quoted
 _REPLY_TOKENS = 1500
 
 _SYSTEM = """\
-Solve the problem, in the language in which it is written. Give your `reasoning` step by step, then the final \
-`answer` alone and as short as it can be, then your `confidence` that it is right, from 0 to 1."""
+Solve the problem, in the language in which it is written. Give your `reasoning` step by step, then the \
+final `answer` alone and as short as it can be, then your `confidence` in it, from 0 to 1."""
 
 # The same prompt at a low temperature would give the same solution each time.
 _APPROACHES = [
