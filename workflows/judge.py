@@ -90,7 +90,8 @@ class RedraftJudge:
             judging.cancel()
             return await judging
         except ChildWorkflowError as error:
-            return Ruling(winner=None, decided=False, confidence=0, failure=failure_of(error))
+            failure = None if self._cancelled else failure_of(error)
+            return Ruling(winner=None, decided=False, confidence=0, failure=failure)
 
     def _cancel(self) -> None:
         self._cancelled = True

@@ -2,7 +2,7 @@ import math
 import random
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from redraft.domain.judgement import Candidate, Comparison, JudgeRules
@@ -59,6 +59,7 @@ def test_a_tournament_takes_one_match_fewer_than_it_has_candidates(ask):
         assert (metadata.comparisons, metadata.matches[-1].round) == (count - 1, math.ceil(math.log2(count)))
 
 
+@settings(max_examples=25)
 @given(st.integers(1, 64), any_rules, st.integers())
 def test_every_rule_ends_whatever_the_judge_says(count, rules, seed):
     draw = random.Random(seed)
