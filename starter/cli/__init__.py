@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from starter.cli import evals, jobs, learning, materials, processes, reports, reviews, run
+from starter.cli import evals, jobs, judge, learning, materials, processes, reports, reviews, run
 from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
 from starter.collector import collect_less_often
 
@@ -23,6 +23,8 @@ for _command in (
     reviews.reject,
     reviews.take,
     reviews.reopen,
+    judge.judge,
+    judge.solve,
     materials.ingest,
     learning.corpus,
     processes.serve,

@@ -55,3 +55,20 @@ async def _intent(file: Path, limit: int | None, max_cost: Decimal | None, *, as
         print(f"  {language}: {share}")
     for confusion in report.confusions:
         print(f"{confusion.count:>5}  {confusion.expected} read as {confusion.parsed or 'nothing'}")
+
+
+@app.command()
+def judge(
+    file: File,
+    strategy: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Only tournament or all_pairs beside the vote, or vote."),
+    ] = None,
+    limit: Limit = None,
+    max_cost: MaxCost = None,
+    as_json: Json = False,
+) -> None:
+    """The judge's strategies beside the vote, on labelled pairs or sets of candidates."""
+    from starter.cli.judge_eval import evaluate
+
+    complete(evaluate(file, strategy, limit, max_cost, as_json=as_json))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from starter.cli.learning import pattern_documents, print_patterns
-from starter.cli.output import Json, complete, print_json
+from starter.cli.output import Json, complete, print_json, visible
 
 if TYPE_CHECKING:
     from redraft.learning.figures import FeedbackReport, Figure, Group
@@ -21,7 +21,50 @@ _ROWS = {
     "seconds_per_round": ("Time a round", "{:.1f} s"),
     "cost_usd_per_round": ("Cost a round", "${:.4f}"),
 }
+_BIASES = {
+    "first_position_wins": "The first position wins",
+    "longer_text_wins": "The longer text wins",
+    "changes_with_order": "Changes with the order",
+    "changes_on_repetition": "Changes on repetition",
+    "providers_agree": "Providers agree",
+    "own_provider_wins": "Its own provider wins",
+    "own_provider_wins_elsewhere": "  and with other judges",
+    "no_verdict": "No usable verdict",
+}
 _VERDICTS = {True: "met", False: "missed", None: ""}
+
+
+@report.command()
+def bias(as_json: Json = False) -> None:
+    """The judge's biases, from every stored comparison."""
+    complete(_bias(as_json=as_json))
+
+
+async def _bias(*, as_json: bool) -> None:
+    from redraft.judging.bias import bias_report
+    from redraft.settings import load_settings
+    from redraft.store.contests import all_comparisons
+    from redraft.store.database import open_database
+
+    async with open_database(load_settings().home) as database:
+        result = bias_report(await all_comparisons(database))
+    if as_json:
+        print_json(result.model_dump(mode="json"))
+        return
+    parts = [(f"Comparisons: {result.comparisons:,}", dict(result))]
+    if len(result.judges) > 1:
+        parts += [(name, dict(figures)) for name, figures in result.judges.items()]
+    for title, figures in parts:
+        rows = [
+            f"  {label:<26}{figures[name] or 'no data'}" for name, label in _BIASES.items() if name in figures
+        ]
+        print(visible(title), *rows, "", sep="\n")
+    for problem in result.problems:
+        print(visible(f"Problem: {problem}"))
+    if not result.comparisons:
+        print("There is no data yet. Run `redraft judge` or `redraft eval judge` with a model.")
+    elif not result.problems:
+        print("No problem shows beyond chance. A wide interval can still hide one.")
 
 
 @report.command()

@@ -1,0 +1,110 @@
+"""`redraft judge` and `redraft solve`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from starter.cli.output import Json, complete, notify, print_json
+
+if TYPE_CHECKING:
+    from redraft.domain.judgement import JudgeRequest
+
+
+def _flag(metavar: str, text: str, *names: str) -> object:
+    return typer.Option(*names, metavar=metavar, help=text)
+
+
+Strategy = Annotated[str | None, _flag("NAME", "tournament, all_pairs or vote.")]
+TieBreaking = Annotated[str | None, _flag("RULE", "confidence, random, re_judge or keep_both.")]
+CycleResolution = Annotated[str | None, _flag("RULE", "confidence, three_way or fallback.")]
+Order = Annotated[str | None, _flag("RULE", "Ask in both orders, or in a random one: both or random.")]
+MultipleJudges = Annotated[str | None, _flag("N", "Take the majority of N verdicts.")]
+Provider = Annotated[list[str] | None, _flag("NAME", "The judge's provider. Repeat it for a panel.")]
+Seed = Annotated[str | None, _flag("N", "Fixes what is drawn at random.")]
+MaxCost = Annotated[str | None, _flag("USD", "The most that it may spend.")]
+Timeout = Annotated[str | None, _flag("SECONDS", "The longest that it may work.")]
+
+
+def judge(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help='JSON: {"problem": ..., "candidates": [{"text": ...}]}.')
+    ],
+    strategy: Strategy = None,
+    tie_breaking: TieBreaking = None,
+    cycle_resolution: CycleResolution = None,
+    order: Order = None,
+    multiple_judges: MultipleJudges = None,
+    provider: Provider = None,
+    seed: Seed = None,
+    max_cost: MaxCost = None,
+    timeout: Timeout = None,
+    as_json: Json = False,
+) -> None:
+    """Pick the best of up to 64 candidates, by comparing two at a time."""
+    from starter.cli.judge_input import read_contest, request_of
+
+    request = request_of(
+        read_contest(file),
+        file,
+        strategy=strategy,
+        tie_breaking=tie_breaking,
+        cycle_resolution=cycle_resolution,
+        order=order,
+        multiple_judges=multiple_judges,
+        provider_routing=provider and {"judge": provider},
+        seed=seed,
+        max_cost_usd=max_cost,
+        timeout_seconds=timeout,
+    )
+    complete(_judge(request, as_json=as_json))
+
+
+def solve(
+    problem: Annotated[str, typer.Argument(metavar="PROBLEM", help="The problem, in your own words.")],
+    candidates: Annotated[str, _flag("N", "How many solutions to write, up to 64.")] = "4",
+    strategy: Strategy = None,
+    tie_breaking: TieBreaking = None,
+    cycle_resolution: CycleResolution = None,
+    order: Order = None,
+    multiple_judges: MultipleJudges = None,
+    provider: Provider = None,
+    seed: Seed = None,
+    max_cost: MaxCost = None,
+    timeout: Timeout = None,
+    as_json: Json = False,
+) -> None:
+    """Write several solutions to a problem, and pick the best."""
+    from starter.cli.judge_input import request_of
+
+    request = request_of(
+        {"problem": problem, "solve": candidates},
+        None,
+        strategy=strategy,
+        tie_breaking=tie_breaking,
+        cycle_resolution=cycle_resolution,
+        order=order,
+        multiple_judges=multiple_judges,
+        provider_routing=provider and {"judge": provider},
+        seed=seed,
+        max_cost_usd=max_cost,
+        timeout_seconds=timeout,
+    )
+    complete(_judge(request, as_json=as_json))
+
+
+async def _judge(request: "JudgeRequest", *, as_json: bool) -> None:
+    from redraft.settings import load_settings
+    from starter import judgements
+    from starter.cli.judge_view import print_judgement
+    from starter.cli.progress import waiting
+    from starter.connection import open_connection
+
+    settings = load_settings()
+    request = judgements.checked_request(request, settings)
+    with open_connection(settings, notify, own_setup=True) as connection, waiting("judge"):
+        judgement = await judgements.judge(connection, request)
+    if as_json:
+        print_json(judgement.model_dump(mode="json"))
+    else:
+        print_judgement(judgement, request.candidates or judgement.candidates or [])

@@ -1,0 +1,64 @@
+"""A file and flags as a request for a judgement, with errors that name the field or the flag."""
+
+from pathlib import Path
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from redraft.domain.errors import BadInput
+from redraft.domain.judgement import MAX_CANDIDATES, JudgeRequest
+
+_MOST_BYTES = 16 * 2**20
+_SHAPE = 'Write it like {"problem": "...", "candidates": [{"text": "..."}]}.'
+_FLAGS = {
+    "problem": "PROBLEM",
+    "solve": "--candidates",
+    "provider_routing": "--provider",
+    "max_cost_usd": "--max-cost",
+    "timeout_seconds": "--timeout",
+}
+
+
+def read_contest(path: Path) -> dict[str, object]:
+    """The file's problem and candidates. Its other keys are passed over."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+        if len(content) > _MOST_BYTES:
+            raise BadInput(f"{path} is over {_MOST_BYTES >> 20} MB. Give fewer or shorter candidates.")
+        document = from_json(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeError:
+        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except ValueError as error:
+        raise BadInput(f"{path} is not one JSON document ({error}). {_SHAPE}") from None
+    if not isinstance(document, dict):
+        raise BadInput(f"{path} should hold an object with problem and candidates. {_SHAPE}")
+    problem, candidates = document.get("problem"), document.get("candidates")
+    return {
+        "problem": "" if problem is None else problem,
+        "candidates": [] if candidates is None else candidates,
+    }
+
+
+def request_of(contest: dict[str, object], file: Path | None, **flags: object) -> JudgeRequest:
+    try:
+        return JudgeRequest.model_validate(
+            contest | {name: each for name, each in flags.items() if each is not None}
+        )
+    except ValidationError as error:
+        problem = error.errors()[0]
+    message = problem["msg"].removeprefix("Value error, ").replace(" items after validation", " characters")
+    if not problem["loc"]:
+        raise BadInput(f"{file}: {message}.")
+    field = str(problem["loc"][0])
+    if field == "provider_routing":
+        message = "should be the names of 1 to 9 providers"
+    if file is None or field not in contest:
+        raise BadInput(f"{_FLAGS.get(field, '--' + field.replace('_', '-'))}: {message}.")
+    if problem["loc"] == ("candidates",) and isinstance(given := problem["input"], list):
+        raise BadInput(f"{file}: candidates: there are {len(given)}. Give 1 to {MAX_CANDIDATES}.")
+    if problem["type"] == "model_type":
+        message = "should be an object with a text"
+    raise BadInput(f"{file}: {'.'.join(map(str, problem['loc']))}: {message}. {_SHAPE}")
