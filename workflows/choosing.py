@@ -21,7 +21,7 @@ _UNDECIDED = "The judge gave no verdict on some items, so their first sound draf
 
 
 async def best_of(count: int, round: Round, batches: list[Batch], panel: Panel, limits: Limits) -> list[str]:
-    """Writes `count` drafts side by side, and returns writing tasks that hold the best version of each item."""
+    """Writes `count` drafts side by side, and returns writing tasks with the best version of each item."""
     drafts = await asyncio.gather(
         *(write(round, batches, limits, variant) for variant in range(1, count + 1))
     )
@@ -65,7 +65,8 @@ async def compare_revision(
         )
     if not ruling.decided:
         return Comparison(verdict="tie", reason=ruling.reason)
-    return Comparison(verdict="better" if ruling.winner else "worse", reason=ruling.reason)
+    legend = f"({'B' if ruling.shown[:1] == [0] else 'A'} is the revision.)"
+    return Comparison(verdict="better" if ruling.winner else "worse", reason=f"{ruling.reason} {legend}")
 
 
 async def _judge(contest_id: str, round: Round, panel: Panel, limits: Limits, summary: str) -> Ruling:

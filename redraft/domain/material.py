@@ -26,6 +26,7 @@ class MaterialInfo(BaseModel):
     language: str
     pages: int | None
     warnings: list[str] = []
+    picture_pages: list[int] = []
 
 
 class Material(MaterialInfo):

@@ -12,6 +12,8 @@ class Block:
     text: str
     page: int | None = None
     heading: str = ""
+    location: str = ""
+    """Where a person looks it up, if that is not simply its page or else its heading."""
 
     @property
     def is_code(self) -> bool:
@@ -24,3 +26,4 @@ class Document:
     title: str = ""
     pages: int | None = None
     warnings: list[str] = field(default_factory=list)
+    picture_pages: list[int] = field(default_factory=list)

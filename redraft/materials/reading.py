@@ -59,5 +59,6 @@ def read_material(name: str, data: bytes) -> Material:
         language=language_of("\n".join(block.text for block in prose[:: 1 + len(prose) // 1000])),
         pages=document.pages,
         warnings=document.warnings + damage,
+        picture_pages=document.picture_pages,
         passages=make_passages(replace(document, blocks=blocks, title=title), material_id),
     )
