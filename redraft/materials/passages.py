@@ -38,7 +38,8 @@ def without_damage(blocks: list[Block]) -> tuple[list[Block], list[str]]:
 
 def make_passages(document: Document, material_id: str) -> list[Passage]:
     passages: list[Passage] = []
-    for (page, heading), group in groupby(document.blocks, lambda block: (block.page, block.heading)):
+    places = groupby(document.blocks, lambda block: (block.page, block.heading, block.location))
+    for (page, heading, location), group in places:
         blocks = list(group)
         teachable = is_teachable("\n".join(block.text for block in blocks), heading, page, document.pages)
         for is_notice, run in groupby(blocks, lambda block: is_own_notice(block.text)):
@@ -50,7 +51,8 @@ def make_passages(document: Document, material_id: str) -> list[Passage]:
                         material_title=document.title,
                         text=text,
                         page_number=page,
-                        location=f"p. {page}" if page else heading or f"part {len(passages) + 1}",
+                        location=location
+                        or (f"p. {page}" if page else heading or f"part {len(passages) + 1}"),
                         heading=heading,
                         teachable=teachable and not is_notice,
                     )
