@@ -14,6 +14,7 @@ from activities.critics import Critics
 from activities.edits import Edits
 from activities.feedback import Revising
 from activities.generation import Generation
+from activities.ingest import Reading
 from activities.judging import Judgements, Judges
 from activities.learning import Learning
 from activities.records import Records
@@ -24,14 +25,25 @@ from redraft.llm.gateway import Gateway
 from redraft.settings import Settings
 from redraft.store.database import Database
 from workflows.critic_loop import CriticLoop
+from workflows.ingest import RedraftIngest
 from workflows.job import RedraftJob
 from workflows.judge import RedraftJudge
 from workflows.judging import Judging
 from workflows.learning import RedraftLearning
 from workflows.revision import EditCheck, FeedbackRound
 
-WORKFLOWS = [RedraftJob, CriticLoop, FeedbackRound, EditCheck, RedraftLearning, Judging, RedraftJudge]
+WORKFLOWS = [
+    RedraftIngest,
+    RedraftJob,
+    CriticLoop,
+    FeedbackRound,
+    EditCheck,
+    RedraftLearning,
+    Judging,
+    RedraftJudge,
+]
 ACTIVITIES = [
+    Reading,
     Records,
     Contests,
     Retrieval,

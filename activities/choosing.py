@@ -54,9 +54,7 @@ class Contests(Steps):
             for tasks in asked.drafts:
                 written = {each: await self._items(each) for each in tasks}
                 draft = assemble(brief, asked.brief_id, standards.critics, None, written)
-                drafts.append(
-                    await asyncio.to_thread(with_rules, draft, brief.plan, material, standards, set())
-                )
+                drafts.append(await asyncio.to_thread(with_rules, draft, brief, material, standards, set()))
             versions = {slot.id: shortlist(drafts, slot.id) for slot in brief.slots}
             task.output = Shortlists(versions=versions)
         contests = {each: asked.record_id(f"choose/{each}") for each in versions if len(versions[each]) > 1}

@@ -149,5 +149,5 @@ class Critics(Steps):
     ) -> CheckedDraft:
         material = await self.workshop.material(job)
         return await asyncio.to_thread(
-            with_rules, checked, brief.plan, material, job.terms.standards, suspects(base, checked)
+            with_rules, checked, brief, material, job.terms.standards, suspects(base, checked)
         )

@@ -1,22 +1,28 @@
 """Plans a job and finds the passages to write it from."""
 
 import asyncio
+from functools import partial
 
 from pydantic import BaseModel
 from temporalio import activity
 
 from activities.workshop import Steps
+from redraft.domain.coverage import outline_of
+from redraft.domain.draft import Question
+from redraft.domain.errors import BadInput
 from redraft.domain.job import Progress
 from redraft.domain.loop import Batch, batches
 from redraft.domain.request import Role
 from redraft.learning.defaults import user_defaults
 from redraft.llm.prices import has_price
-from redraft.skills.briefing import make_brief
+from redraft.skills.briefing import make_brief, queries_of, make_fresh_brief
 from redraft.skills.planner import make_plan
 from redraft.skills.registry import registry
+from redraft.store.drafts import load_draft
 from redraft.store.jobs import JobRecord, load_job, note_progress, save_plan
 from redraft.store.materials import material_info
 from redraft.store.tasks import Task, recorded
+from redraft.terms import selections_of
 
 
 class Planning(BaseModel):
@@ -50,6 +56,7 @@ class Retrieval(Steps):
             rollout = self.workshop.settings.learning_rollout
             planned.plan.style = await user_defaults(self.database, job.id, job.request.user_id, rollout)
             await save_plan(self.database, job, planned.plan, warnings + planned.warnings)
+        await self._outline(job)
         counts = [f"{part.count} {part.type.replace('_', ' ')}" for part in planned.plan.parts]
         return ", ".join([planned.plan.skill.name, *counts, f"in {planned.plan.language}"])
 
@@ -65,13 +72,40 @@ class Retrieval(Steps):
             models = [self.workshop.model(job, role, job.id, task.id) for role in (Role.WRITER, Role.CRITIC)]
             window = min((model.provider.context_tokens for model in models if model), default=None)
             material = await self.workshop.material(job)
-            brief = await asyncio.to_thread(
-                make_brief, job.request.prompt, job.plan, material, window, job.id
-            )
+            make = partial(make_brief, job.request.prompt, job.plan, context_tokens=window, seed=job.id)
+            queries = queries_of(job.request.prompt, job.plan)
+            closeness = await self.workshop.closeness(job, queries, material, job.id, task.id)
+            brief = await asyncio.to_thread(make_fresh_brief, make, material, await self._avoided(job))
             task.output = brief
         return Retrieved(
             brief_id=task.id, passages=len(brief.passages), batches=batches(brief.slots, job.terms)
         )
+
+    async def _outline(self, job: JobRecord) -> None:
+        """Kept with the job, so that its coverage can be told after the material is forgotten."""
+        pictures = [
+            (info, [page for page in info.picture_pages if selection.includes(page)])
+            for selection in selections_of(job.request)
+            if (info := await material_info(self.database, selection.name))
+        ]
+        async with recorded(
+            self.database, Task(f"{job.id}/outline", job.id, "outliner", 0, _plan_id(job))
+        ) as task:
+            task.output = outline_of(await self.workshop.material(job), pictures)
+
+    async def _avoided(self, job: JobRecord) -> list[Question]:
+        questions = []
+        for job_id in job.request.avoid:
+            earlier = await load_job(self.database, job_id)
+            own = (
+                (await load_draft(self.database, earlier.draft_id)).draft.questions
+                if earlier.draft_id
+                else []
+            )
+            if not own:
+                raise BadInput(f"Job {job_id} has no questions to avoid. Name a job that wrote an exam.")
+            questions += own
+        return questions
 
     async def _warnings(self, job: JobRecord) -> list[str]:
         infos = [await material_info(self.database, each.name) for each in job.request.selections]

@@ -1,14 +1,22 @@
 """What a person calls a material (a file, a folder or an id, perhaps with pages) as stored ids."""
 
+import asyncio
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from redraft.domain.errors import BadInput, NotFound
-from redraft.domain.request import MAX_MATERIALS, Selection
-from redraft.materials.ingest import files_in, ingest_file
+from redraft.domain.material import MaterialInfo
+from redraft.domain.request import MAX_MATERIALS, TASK_QUEUE, Selection
+from redraft.materials.ingest import bytes_of, files_in, upload
 from redraft.materials.scope import load_scope
 from redraft.store.database import Database
 from redraft.store.materials import material_info
+from starter.connection import Connection
+
+FILES_AT_ONCE = 2
+
+OnFile = Callable[[int, int], None]
 
 
 def selection_of(name: str) -> Selection:
@@ -20,29 +28,92 @@ def files_of(name: str) -> list[Path]:
     return files_in(Path(name)) if os.path.isdir(name) else [Path(name)]  # noqa: PTH112 - never raises
 
 
-async def resolve_materials(database: Database, names: list[str]) -> list[str]:
-    """Ingests the files among `names`, checks the pages, and gives a request's `unique_content_id`."""
-    wanted: list[tuple[Path | str, Selection]] = []
-    for selection in map(selection_of, names):
-        if os.path.lexists(selection.name):
-            files = files_of(selection.name)
-            if selection.ranges and files != [Path(selection.name)]:
-                raise BadInput(f"{selection.name} is a folder, and has no pages. Name a file in it.")
-            wanted += [(file, selection) for file in files]
-        elif selection.name.isprintable() and await material_info(database, selection.name):
-            wanted.append((selection.name, selection))
-        else:
-            raise NotFound(
-                f"There is no file, folder or ingested material {selection.name!r}. Check the path."
-            )
+async def ingest(connection: Connection, database: Database, name: str, data: bytes) -> MaterialInfo:
+    """Has a worker read the file, unless the store knows its bytes or another is reading them."""
+    material_id = await upload(database, name, data)
+    if info := await material_info(database, material_id):
+        return info
+    client = await connection.client()
+    from temporalio.common import WorkflowIDConflictPolicy
+    from temporalio.service import RPCError
+
+    from starter.awaiting import CALL, result_of
+    from starter.liveness import outage
+
+    try:
+        handle = await client.start_workflow(
+            "RedraftIngest",
+            material_id,
+            id=f"{material_id}/ingest",
+            task_queue=TASK_QUEUE,
+            id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+            static_summary="Read a file of course material",
+            rpc_timeout=CALL,
+        )
+    except (RPCError, RuntimeError) as error:
+        raise outage(client, error) from error
+    await result_of(connection, handle.id, "reading of the file")
+    if not (info := await material_info(database, material_id)):
+        raise NotFound(f"{name} was forgotten while it was being read. Ingest it again.")
+    return info
+
+
+async def ingest_files(
+    connection: Connection, database: Database, paths: list[Path], on_file: OnFile
+) -> dict[Path, MaterialInfo | BadInput]:
+    """A bad file stops no other. `on_file` is told how many of how many are done."""
+    turn = asyncio.Semaphore(FILES_AT_ONCE)
+    paths = list(dict.fromkeys(paths))
+    done: dict[Path, MaterialInfo | BadInput] = {}
+
+    async def one(path: Path) -> None:
+        async with turn:
+            try:
+                done[path] = await ingest(
+                    connection, database, path.name, await asyncio.to_thread(bytes_of, path)
+                )
+            except BadInput as error:
+                done[path] = error
+            on_file(len(done), len(paths))
+
+    on_file(0, len(paths))
+    await asyncio.gather(*map(one, paths))
+    return {path: done[path] for path in paths}
+
+
+async def resolve_materials(
+    connection: Connection, database: Database, names: list[str], on_file: OnFile
+) -> list[str]:
+    """Ingests the files among `names`, checks the pages, and gives a request's `unique_content_id`.
+
+    A bad file in a folder is left out, with a word. One that was named is an error.
+    """
+    wanted = [pair for name in names for pair in await _sources(database, selection_of(name))]
     if len(wanted) > MAX_MATERIALS:
         raise BadInput(f"That is {len(wanted)} files, and a job takes at most {MAX_MATERIALS}. Name fewer.")
-    selections = [
-        Selection(
-            name=(await ingest_file(database, source)).material_id if isinstance(source, Path) else source,
-            ranges=selection.ranges,
-        )
-        for source, selection in wanted
-    ]
+    paths = [source for source, _ in wanted if isinstance(source, Path)]
+    read = await ingest_files(connection, database, paths, on_file)
+    selections = []
+    for source, selection in wanted:
+        outcome = read[source] if isinstance(source, Path) else None
+        if not isinstance(outcome, BadInput):
+            selections.append(
+                Selection(name=outcome.material_id if outcome else selection.name, ranges=selection.ranges)
+            )
+        elif source == Path(selection.name):
+            raise outcome
+        else:
+            connection.notify(f"Left out: {outcome}")
     await load_scope(database, selections)
     return list(dict.fromkeys(map(str, selections)))
+
+
+async def _sources(database: Database, selection: Selection) -> list[tuple[Path | str, Selection]]:
+    if os.path.lexists(selection.name):
+        files = files_of(selection.name)
+        if selection.ranges and files != [Path(selection.name)]:
+            raise BadInput(f"{selection.name} is a folder, and has no pages. Name a file in it.")
+        return [(file, selection) for file in files]
+    if selection.name.isprintable() and await material_info(database, selection.name):
+        return [(selection.name, selection)]
+    raise NotFound(f"There is no file, folder or ingested material {selection.name!r}. Check the path.")

@@ -6,9 +6,10 @@ from uuid import uuid4
 
 from temporalio.client import WorkflowFailureError
 
-from redraft.materials.ingest import ingest_file
+from redraft.materials.ingest import bytes_of, read_upload, upload
 from redraft.settings import Settings
 from redraft.store.documents import job_document
+from redraft.store.materials import material_info
 from worker import running_worker
 
 PRICE = {"input": 1, "output": 4}
@@ -18,6 +19,13 @@ async def until(condition):
     """Waits for a condition, which may be async. The test's own time-out ends a wait that never does."""
     while not (await outcome if asyncio.iscoroutine(outcome := condition()) else outcome):
         await asyncio.sleep(0.02)
+
+
+async def ingest_file(database, path):
+    """What `RedraftIngest` does, for tests that are about something else."""
+    material_id = await upload(database, path.name, bytes_of(path))
+    await read_upload(database, material_id)
+    return await material_info(database, material_id)
 
 
 def questions(job):

@@ -30,10 +30,14 @@ class Entry:
 
 
 def passages_of(item: Item, brief: Brief) -> list[Passage]:
-    """The slot's passages, and any other that the writer saw in its batch and quoted."""
-    cited = [source.passage_id for source in item.sources if source.passage_id in brief.passages]
-    ids = dict.fromkeys([*brief.slot(item.id).passage_ids, *filter(None, cited)])
-    return [brief.passages[passage_id] for passage_id in ids]
+    """What the writer saw, and any other passage of the brief that the item quotes.
+
+    A section that was written in stages was last written from the passages that it quotes.
+    """
+    slot = brief.slot(item.id)
+    quoted = [source.passage_id for source in item.sources if source.passage_id in brief.passages]
+    ids = dict.fromkeys([*([] if slot.piece_tokens and quoted else slot.passage_ids), *quoted])
+    return [brief.passages[passage_id] for passage_id in ids if passage_id]
 
 
 def laid_out(entries: Sequence[Entry]) -> str:

@@ -1,29 +1,33 @@
 """Brings a draft's verdicts up to date with everything that needs no model."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 
 from redraft.critics.criteria import unassessed
+from redraft.critics.overlap import Gist, repeats
 from redraft.critics.rules import check_rules
 from redraft.critics.task import task_satisfaction
 from redraft.domain.assembly import awaits, with_opinions
 from redraft.domain.checked import CheckedDraft
+from redraft.domain.draft import Question
 from redraft.domain.job import Engine, Standards
 from redraft.domain.material import Passage
-from redraft.domain.plan import Plan
+from redraft.domain.plan import Brief
 from redraft.domain.request import Critic
-from redraft.domain.verdict import Outcome, Verdict
+from redraft.domain.verdict import Finding, Outcome, Severity, Verdict
 
 
 def with_rules(
-    checked: CheckedDraft, plan: Plan, material: Sequence[Passage], standards: Standards, suspects: Set[str]
+    checked: CheckedDraft, brief: Brief, material: Sequence[Passage], standards: Standards, suspects: Set[str]
 ) -> CheckedDraft:
     own = standards.model_copy(update={"critics": checked.critics})
     findings = check_rules(checked.draft, material, own, suspects)
+    for item_id, finding in _repeated(checked, brief.avoided):
+        findings[item_id].append(finding)
     verdicts = {
         item_id: Verdict(findings=findings.get(item_id, []), evaluations=verdict.evaluations)
         for item_id, verdict in checked.verdicts.items()
     }
-    task = task_satisfaction(checked.draft, plan) if Critic.FACT in checked.critics else None
+    task = task_satisfaction(checked.draft, brief.plan) if Critic.FACT in checked.critics else None
     return checked.model_copy(update={"verdicts": verdicts, "task": task})
 
 
@@ -40,3 +44,17 @@ def with_gaps_marked(checked: CheckedDraft, engine: Engine) -> CheckedDraft:
         if awaits(verdict, critic) and all(each.critic is not critic for each in verdict.evaluations)
     ]
     return with_opinions(checked, gaps)
+
+
+def _repeated(checked: CheckedDraft, avoided: list[Question]) -> Iterator[tuple[str, Finding]]:
+    """Avoiding an earlier exam is part of the request, so it holds whichever critics are enabled."""
+    earlier = [Gist.of(question) for question in avoided]
+    for gist in map(Gist.of, checked.draft.questions if earlier else []):
+        if twin := next((other for other in earlier if repeats(other, gist)), None):
+            message = f"An earlier exam asked this: “{twin.question.text[:200]}”. Ask about a different fact."
+            yield (
+                gist.question.id,
+                Finding(
+                    critic=Critic.QUALITY, rule="asked_before", severity=Severity.FAILURE, message=message
+                ),
+            )

@@ -20,7 +20,7 @@ def all_pairs(table: Table) -> Course:
         round += 1
         whole = yield from table.hear(round, wave)
     results = _results(table, pairings)
-    edges = _edges(results)
+    edges = heard = _edges(results)
     cycles = cycles_in(edges)
     if cycles and len(results) == len(pairings):
         edges = yield from _resolved(table, edges, cycles, round + 1)
@@ -32,7 +32,27 @@ def all_pairs(table: Table) -> Course:
     rounds = {result.pairing: number for number, result in table.record.results}
     matches = [match_of(rounds[result.pairing], result) for result in results]
     matches.sort(key=lambda match: match.round)
-    return table.outcome(leader, whole and bool(clear), matches, len(cycles))
+    by_order_alone = table.rules.cycle_resolution != "three_way" and any(
+        _has_twin(table, heard, leader, cycle) for cycle in cycles if leader in cycle
+    )
+    return table.outcome(leader, whole and bool(clear) and not by_order_alone, matches, len(cycles))
+
+
+def _has_twin(table: Table, edges: Edges, leader: int, cycle: list[int]) -> bool:
+    """Whether another member of the cycle did exactly as well, so that only input order parts them."""
+
+    def record(index: int) -> object:
+        wins = sorted(weight for (winner, _), weight in edges.items() if winner == index)
+        losses = sorted(weight for (_, loser), weight in edges.items() if loser == index)
+        entrant = table.entrants[index]
+        return (
+            wins,
+            losses,
+            table.rules.cycle_resolution == "fallback" and (entrant.support, entrant.confidence),
+        )
+
+    own = record(leader)
+    return any(record(other) == own for other in cycle if other != leader)
 
 
 def _next_wave(table: Table, pairings: Sequence[Pairing]) -> list[Pairing]:

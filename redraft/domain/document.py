@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from redraft.domain.content import Content
+from redraft.domain.coverage import Coverage
 from redraft.domain.critic_summary import CriticSummary, Visualization
 from redraft.domain.draft import DisplayType
 from redraft.domain.job import Engine, Failure, Progress, ReviewState, Status, StopReason, Usage
@@ -86,6 +87,7 @@ class JobDocument(BaseModel):
     progress: Progress | None
     plan: PlanView | None
     final_result: Result | None
+    coverage: list[Coverage]
     critic_summary: CriticSummary
     visualization_data: Visualization
     review: Review

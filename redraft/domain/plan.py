@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel, Field
 
-from redraft.domain.draft import DisplayType, Item, QuestionType
+from redraft.domain.draft import DisplayType, Item, Question, QuestionType
 from redraft.domain.material import Passage
 from redraft.domain.request import Difficulty
 from redraft.domain.style import Style
@@ -61,7 +61,8 @@ class Slot(BaseModel):
 
     A question's slot has a `type`, and a `key` (a letter, `True` or `False`) where code chooses it.
     Slots that share a passage each have a sentence as `focus`, since they may be written side by side.
-    A summary's slot has a number of `points` where the request sets a length.
+    A summary's slot has a number of `points` where the request sets a length, and `piece_tokens` where
+    its passages are too long for one prompt and are read in pieces of that size.
     """
 
     id: str
@@ -71,12 +72,14 @@ class Slot(BaseModel):
     topic: str = ""
     focus: str = ""
     points: int | None = None
+    piece_tokens: int | None = None
 
 
 class Brief(BaseModel):
     """All that the writer and the critics are shown. It is retrieved once and kept with the job.
 
-    A feedback round has a brief of its own, with the person's `instruction`.
+    A feedback round has a brief of its own, with the person's `instruction`. `avoided` are the
+    questions of earlier exams.
     """
 
     request: str
@@ -84,6 +87,7 @@ class Brief(BaseModel):
     slots: list[Slot]
     passages: dict[str, Passage]
     instruction: str = ""
+    avoided: list[Question] = []
 
     def slot(self, item_id: str) -> Slot:
         return next(slot for slot in self.slots if slot.id == item_id)

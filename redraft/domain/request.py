@@ -39,6 +39,7 @@ class Role(StrEnum):
     CRITIC = "critic"
     JUDGE = "judge"
     FEEDBACK = "feedback"
+    EMBEDDING = "embedding"
 
 
 def _storable(text: str) -> str:
@@ -118,6 +119,7 @@ class JobRequest(BaseModel, extra="forbid"):
     enabled_critics: list[Critic] | None = None
     critic_mode: Mode | None = None
     max_iterations: Iterations | None = None
+    avoid: list[Name] = Field([], max_length=20, description="Jobs whose questions are not repeated.")
     candidates: int = Field(1, ge=1, le=MAX_DRAFTS)
     max_cost_usd: Dollars | None = None
     timeout_seconds: Seconds | None = None
@@ -127,7 +129,7 @@ class JobRequest(BaseModel, extra="forbid"):
     debug_mode: bool = False
     providers: dict[Role, Name] | None = Field(None, description="The provider's name for each role.")
 
-    @field_validator("unique_content_id", mode="before")
+    @field_validator("unique_content_id", "avoid", mode="before")
     @classmethod
     def _one_or_several(cls, value: object) -> object:
         return value if isinstance(value, list) else [value]

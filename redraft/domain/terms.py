@@ -21,6 +21,8 @@ class Terms(BaseModel):
     """Fixed at the start, so that changed settings cannot alter a running job."""
 
     providers: dict[Role, str]
+    """The roles that chat; empty in a job that has no model."""
+    embedding: str | None = None
     standards: Standards
     max_iterations: int
     max_cost_usd: Decimal

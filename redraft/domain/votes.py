@@ -19,9 +19,15 @@ _QUANTITY = re.compile(rf"({_NUMBER})(?: ?%| [^\W\d]{{2,}}+(?: [^\W\d]++)?| ?[�
 _MAGNITUDE = re.compile(r"\b(?:hundred|thousand|[mb]illion|trillion|pi|[ap]m)\b")
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{(\d++)\}\{(\d++)\}")
 _DRESSING = re.compile(r"\\?[$€£¥₩]|\*\*|`|\\[()]")
+_DISPLAY = re.compile(r"\\[\[\]]|\$\$")
+# A number with a remark after it: "18, since…", "**18** (9 x 2)", "18 eggs per day".
+_LEADING_NUMBER = re.compile(
+    rf"(-?[$€£¥₩]?(?:{_NUMBER}))\**(?:,? (?!and|or|to|plus|minus|times|over)[^\W\d]{{2}}| \()", re.IGNORECASE
+)
 _MARKED = re.compile(
     r"\\boxed\{((?:[^{}]|\{[^{}]*+\})++)\}"
-    r"|(?:^####|^A:|\banswer(?:\*\*)?(?: is\b:?| ?[:=])|答案[是為为：:]++|정답[은:]|답:)[\s*]*+"
+    r"|(?:^####|^A:|(?<!hope the )(?<!hope this )\banswer(?:\*\*)?(?: is\b:?| ?[:=])"
+    r"|答案[是為为：:]++|정답[은:]|답:)[\s*]*+"
     r"((?:(?![.。](?:\s|$)).)++)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -31,10 +37,12 @@ def final_answer(candidate: Candidate) -> str | None:
     """The stated answer; else the last that the text marks as one, a short text, or its last number."""
     if stated := (candidate.answer or "").strip():
         return stated
-    tail = candidate.text[-_TAIL:]
+    tail = _DISPLAY.sub(" ", candidate.text[-_TAIL:])
+    numbers = _ANY_NUMBER.findall(re.sub("-[$€£¥₩]", "-", tail))
     if marked := _MARKED.findall(tail):
-        return "".join(marked[-1]).strip(" *\r") or None
-    numbers = _ANY_NUMBER.findall(tail)
+        answer = "".join(marked[-1]).strip(" *\r")
+        lead = _LEADING_NUMBER.match(answer)
+        return lead[1] if lead and not _MAGNITUDE.search(answer) else answer or None
     short = len(tail) <= _SHORT and "\n" not in tail
     if short and (not numbers or len(tail.split()) == 1):
         return tail

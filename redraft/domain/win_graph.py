@@ -20,12 +20,13 @@ def cycles_in(edges: Edges) -> list[list[int]]:
 
 
 def without_weakest(edges: Edges) -> Edges:
-    """Drops the weakest edge that lies on a cycle, until none does."""
-    kept, beaten = dict(edges), _beaten(edges)
-    for winner, loser in sorted(edges, key=lambda edge: (edges[edge], -edge[0], -edge[1])):
-        if _reach(beaten, loser) >> winner & 1:
-            del kept[winner, loser]
-            beaten[winner] &= ~(1 << loser)
+    """Drops the weakest edge of each cycle. Keeping the strongest first drops no edge needlessly."""
+    kept: Edges = {}
+    beaten = _beaten(kept)
+    for winner, loser in sorted(edges, key=lambda edge: (-edges[edge], edge)):
+        if winner != loser and not _reach(beaten, loser) >> winner & 1:
+            kept[winner, loser] = edges[winner, loser]
+            beaten[winner] |= 1 << loser
     return kept
 
 

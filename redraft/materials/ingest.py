@@ -5,20 +5,36 @@ import re
 from pathlib import Path
 
 from redraft.domain.errors import BadInput
-from redraft.domain.material import MaterialInfo
 from redraft.materials.reading import READERS, check_file, material_id_of, read_material
 from redraft.store.database import Database
-from redraft.store.materials import material_info, save_material
+from redraft.store.materials import drop_upload, find_upload, material_info, save_material, save_upload
+
+# Found in a folder so that they get their message, and are not passed over in silence.
+_OLD_FORMATS = (".doc", ".ppt")
 
 
-async def ingest_file(database: Database, path: Path) -> MaterialInfo:
-    """Reads and stores the file, unless the store already holds the same bytes."""
-    data = await asyncio.to_thread(_bytes_of, path)
-    if known := await material_info(database, material_id_of(data)):
-        return known
-    material = await asyncio.to_thread(read_material, path.name, data)
-    await save_material(database, material)
-    return MaterialInfo(**material.model_dump(exclude={"passages"}))
+async def upload(database: Database, name: str, data: bytes) -> str:
+    """Leaves the bytes for a worker to read, unless the store knows them. Returns the material's id."""
+    name = "".join(character if character.isprintable() else "_" for character in name)
+    check_file(name, len(data))
+    material_id = material_id_of(data)
+    if not await material_info(database, material_id):
+        await save_upload(database, material_id, name, data)
+    return material_id
+
+
+async def read_upload(database: Database, material_id: str) -> None:
+    if waiting := await find_upload(database, material_id):
+        try:
+            await save_material(database, await asyncio.to_thread(read_material, *waiting))
+        except BadInput:
+            await drop_upload(database, material_id)
+            raise
+        await drop_upload(database, material_id)
+    elif not await material_info(database, material_id):
+        raise BadInput(
+            f"This worker's store holds no upload {material_id}. Give it the same store, and try again."
+        )
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -26,7 +42,7 @@ def files_in(folder: Path) -> list[Path]:
     found = [
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in READERS
+        if path.suffix.lower() in (*READERS, *_OLD_FORMATS)
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
         and path.is_file()
     ]
@@ -41,7 +57,7 @@ def _natural(name: str) -> list[str]:
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())]
 
 
-def _bytes_of(path: Path) -> bytes:
+def bytes_of(path: Path) -> bytes:
     try:
         size = path.stat().st_size
         if not path.is_file():

@@ -4,11 +4,11 @@ from redraft.domain.errors import BadInput
 from redraft.domain.material import Material, Passage
 from redraft.domain.request import Selection
 from redraft.store.database import Database
-from redraft.store.materials import load_material
+from redraft.store.materials import load_material, material_info
 
-_MOST_CACHED = 32
+_MOST_CACHED = 256
 
-# A stored material never changes, so the cache cannot go stale.
+# A stored material never changes, but it can be forgotten.
 _cache: dict[tuple[str, str], Material] = {}
 
 
@@ -33,7 +33,9 @@ async def load_scope(database: Database, selections: list[Selection]) -> list[Pa
 
 async def _material(database: Database, material_id: str) -> Material:
     key = (str(database.engine.url), material_id)
-    material = _cache.pop(key, None) or await load_material(database, material_id)
+    material = _cache.pop(key, None)
+    if not (material and await material_info(database, material_id)):
+        material = await load_material(database, material_id)
     _cache[key] = material
     if len(_cache) > _MOST_CACHED:
         del _cache[next(iter(_cache))]

@@ -1,14 +1,17 @@
 """Retrieval for a plan: gives each item that is to be written its passages."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from math import ceil
 
-from redraft.domain.draft import DisplayType, QuestionType
+from redraft.domain.draft import DisplayType, Question, QuestionType
+from redraft.domain.errors import BadInput, TopicNotCovered
 from redraft.domain.material import Passage
 from redraft.domain.options import LETTERS, spread_keys
 from redraft.domain.plan import Brief, Plan, Slot
 from redraft.retrieval.choosing import choose_passages, divide, gather
+from redraft.retrieval.search import Closeness
 from redraft.text import estimate_tokens, sentences
 
 QUESTION_TOKENS = 300
@@ -19,24 +22,43 @@ LONGEST_READ = 12_000
 _KEYS = {QuestionType.MULTIPLE_CHOICE: list(LETTERS), QuestionType.TRUE_FALSE: ["True", "False"]}
 
 
+def make_fresh_brief(
+    make: Callable[[Sequence[Passage]], Brief], material: Sequence[Passage], avoided: list[Question]
+) -> Brief:
+    """From passages that no earlier exam quotes, as long as those can carry the whole plan."""
+    quoted = {question.source.passage_id for question in avoided}
+    brief = None
+    if quoted:
+        with suppress(TopicNotCovered, BadInput):
+            brief = make([passage for passage in material if passage.id not in quoted])
+    if not brief or len(brief.slots) < brief.plan.question_count:
+        brief = make(material)
+    return brief.model_copy(update={"avoided": avoided})
+
+
+def queries_of(request: str, plan: Plan) -> list[str]:
+    """What `make_brief` searches for: the topics, or else the question that a prose answer is for."""
+    return plan.topics or ([request] if plan.skill.display_type is DisplayType.TEXT else [])
+
+
 def make_brief(
-    request: str, plan: Plan, material: Sequence[Passage], context_tokens: int | None, seed: str
+    request: str, plan: Plan, material: Sequence[Passage], context_tokens: int | None, seed: str, closeness: Closeness | None = None
 ) -> Brief:
     # The rest of the window is for instructions, an earlier version and the reply.
     room = min(LONGEST_READ, int(context_tokens * 0.4)) if context_tokens else LONGEST_READ
     if plan.skill.display_type is DisplayType.EXAM:
-        slots = _question_slots(plan, material, min(QUESTION_TOKENS, room), seed)
+        slots = _question_slots(plan, material, min(QUESTION_TOKENS, room), seed, closeness)
     elif plan.skill.display_type is DisplayType.SUMMARY:
-        slots = _section_slots(plan, material, room)
+        slots = _section_slots(plan, material, room, closeness)
     else:
-        slots = [Slot(id="text", passage_ids=_ids(gather(material, plan.topics, request, room)))]
+        slots = [Slot(id="text", passage_ids=_ids(gather(material, plan.topics, request, room, closeness)))]
     used = {passage_id for slot in slots for passage_id in slot.passage_ids}
     passages = {passage.id: passage for passage in material if passage.id in used}
     return Brief(request=request, plan=plan, slots=slots, passages=passages)
 
 
-def _question_slots(plan: Plan, material: Sequence[Passage], tokens: int, seed: str) -> list[Slot]:
-    choices = choose_passages(material, plan.topics, plan.question_count, tokens)
+def _question_slots(plan: Plan, material: Sequence[Passage], tokens: int, seed: str, closeness: Closeness | None) -> list[Slot]:
+    choices = choose_passages(material, plan.topics, plan.question_count, tokens, closeness)
     # Types take turns along the material, so that each is spread over all of it.
     turns = sorted(
         ((index + 0.5) / part.count, order, part.type)
@@ -71,15 +93,24 @@ def _focus(passage: Passage, turn: int) -> str:
     return longest_first[turn] if turn < len(longest_first) else ""
 
 
-def _section_slots(plan: Plan, material: Sequence[Passage], room: int) -> list[Slot]:
+def _section_slots(plan: Plan, material: Sequence[Passage], room: int, closeness: Closeness | None) -> list[Slot]:
     size = sum(estimate_tokens(passage.text) for passage in material if passage.teachable)
     sections = ceil(plan.points / POINTS_A_SECTION) if plan.points else USUAL_SECTIONS
-    runs = divide(material, plan.topics, min(room, max(SECTION_TOKENS, ceil(size * 1.1 / sections))))
+    runs = divide(material, plan.topics, _run_tokens(size, sections, room, exact=bool(plan.points)))
     slots = [Slot(id=f"s{number}", passage_ids=_ids(run)) for number, run in enumerate(runs, 1)]
+    for slot, run in zip(slots, runs, strict=True):
+        if sum(estimate_tokens(passage.text) for passage in run) > room and len(run) > 1:
+            slot.piece_tokens = room
     if plan.points:
         for index, slot in enumerate(slots):
             slot.points = max(1, (plan.points + len(slots) - 1 - index) // len(slots))
     return slots
+
+
+def _run_tokens(size: int, sections: int, room: int, *, exact: bool) -> int:
+    """Up to twice the sections are made so that each fits one prompt; past that, they are read in stages."""
+    share = ceil(size * 1.1 / sections)
+    return max(min(room, max(SECTION_TOKENS, share)), share if exact else share // 2)
 
 
 def _ids(passages: Sequence[Passage]) -> list[str]:

@@ -142,8 +142,9 @@ def question_prompt(desk: Desk, kind: QuestionType, assignments: Sequence[Assign
         for item in desk.others
         if isinstance(item, Question) and not labels.keys().isdisjoint(desk.brief.slot(item.id).passage_ids)
     ]
+    near += [question.text for question in desk.brief.avoided if question.source.passage_id in labels]
     if near:
-        parts.append("The exam already has these; ask something else:\n" + quoted("asked", "\n".join(near)))
+        parts.append("These have been asked; ask something else:\n" + quoted("asked", "\n".join(near)))
     parts.append(
         "Your part is one question for each task below, under the task's id. Reply in JSON. "
         "Begin each with its evidence: a sentence copied exactly from the task's passage."

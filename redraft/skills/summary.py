@@ -1,12 +1,20 @@
 """Has a model write one section of a summary."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 from pydantic import BaseModel
 
+from redraft.critics.asking import side_by_side
 from redraft.domain.draft import Item, Point, Section
+from redraft.domain.errors import BadReply
+from redraft.domain.material import Passage
 from redraft.domain.plan import Assignment
 from redraft.llm.gateway import Model
 from redraft.llm.prompt import Prompt
+from redraft.retrieval.choosing import divide
 from redraft.skills.desk import GROUND_RULES, Desk, repair_notes
+from redraft.text import estimate_tokens
 
 TOKENS_A_POINT = 220
 USUAL_POINTS = 6
@@ -28,6 +36,54 @@ class SummarySection(BaseModel):
 
 
 async def write_section(model: Model, desk: Desk, assignment: Assignment) -> list[Item]:
+    """Passages too long for one prompt are cut down, stage by stage, to the quotes that sum them up."""
+    slot = assignment.slot
+    if not slot.piece_tokens:
+        return await _one_call(model, desk, assignment)
+    passages = desk.brief.passages_for(slot.id)
+    if assignment.earlier:
+        quoted = {source.passage_id for source in assignment.earlier.sources}
+        passages = [passage for passage in passages if passage.id in quoted] or passages
+    while len(pieces := _pieces(passages, slot.piece_tokens)) > 1:
+        readings = [
+            _one_call(model, *_narrowed(desk, Assignment(slot=slot), piece, None)) for piece in pieces
+        ]
+        shorter = _quotes(passages, [item for items in await side_by_side(readings) for item in items])
+        if not shorter or _size(shorter) >= _size(passages):
+            raise BadReply(f"{model.provider.model} could not condense the material. Choose another model.")
+        passages = shorter
+    return await _one_call(model, *_narrowed(desk, assignment, passages, slot.points))
+
+
+def _pieces(passages: list[Passage], tokens: int) -> list[list[Passage]]:
+    return divide(passages, [], tokens) if _size(passages) > tokens else [passages]
+
+
+def _size(passages: list[Passage]) -> int:
+    return sum(estimate_tokens(passage.text) for passage in passages)
+
+
+def _narrowed(
+    desk: Desk, assignment: Assignment, passages: list[Passage], points: int | None
+) -> tuple[Desk, Assignment]:
+    slot = assignment.slot.model_copy(
+        update={"passage_ids": [each.id for each in passages], "points": points}
+    )
+    brief = desk.brief.model_copy(update={"slots": [slot], "passages": {each.id: each for each in passages}})
+    return replace(desk, brief=brief), assignment.model_copy(update={"slot": slot})
+
+
+def _quotes(passages: list[Passage], sections: list[Item]) -> list[Passage]:
+    """The passages that were quoted, each cut down to its quotes, so that the next stage can cite them."""
+    quotes: dict[str | None, dict[str, None]] = defaultdict(dict)
+    for source in (source for section in sections for source in section.sources):
+        quotes[source.passage_id][source.evidence] = None
+    return [
+        each.model_copy(update={"text": "\n".join(quotes[each.id])}) for each in passages if each.id in quotes
+    ]
+
+
+async def _one_call(model: Model, desk: Desk, assignment: Assignment) -> list[Item]:
     slot = assignment.slot
     most = slot.points or USUAL_POINTS
     reply = await model.ask(

@@ -2,6 +2,7 @@
 
 from redraft.domain.checked import CheckedDraft
 from redraft.domain.content import content_of
+from redraft.domain.coverage import Coverage, Outline, coverage
 from redraft.domain.critic_summary import CriticSummary, Visualization, summarise, visualise
 from redraft.domain.document import DebugInfo, JobDocument, PlanView, Result, Review
 from redraft.domain.errors import NotFound
@@ -13,7 +14,7 @@ from redraft.store.drafts import load_draft
 from redraft.store.jobs import JobRecord, load_job
 from redraft.store.ledger import job_usage
 from redraft.store.reviews import history, version_drafts
-from redraft.store.tasks import steps_of
+from redraft.store.tasks import load_output, steps_of
 
 
 async def job_document(database: Database, job_id: str, version: int | None = None) -> JobDocument:
@@ -38,6 +39,7 @@ async def job_document(database: Database, job_id: str, version: int | None = No
         progress=job.progress,
         plan=_plan(job.plan) if job.plan else None,
         final_result=_result(checked, shown) if checked else None,
+        coverage=await _coverage(database, job, checked) if checked else [],
         critic_summary=summarise(checked)
         if checked
         else CriticSummary(enabled_critics=job.terms.standards.critics),
@@ -63,6 +65,12 @@ async def _review(
             (await load_draft(database, job.draft_id)).draft, (await load_draft(database, held[-1])).draft
         )
     return review
+
+
+async def _coverage(database: Database, job: JobRecord, checked: CheckedDraft) -> list[Coverage]:
+    while job.request.reopens:
+        job = await load_job(database, job.request.reopens)
+    return coverage(await load_output(database, f"{job.id}/outline", Outline), checked.draft)
 
 
 def _plan(plan: Plan) -> PlanView:

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from redraft.domain.errors import NotFound
 from redraft.domain.material import Material, MaterialInfo
 from redraft.store.database import Database
-from redraft.store.tables import materials
+from redraft.store.tables import materials, uploads
 
 
 async def save_material(database: Database, material: Material) -> None:
@@ -26,3 +26,28 @@ async def load_material(database: Database, material_id: str) -> Material:
 async def material_info(database: Database, material_id: str) -> MaterialInfo | None:
     rows = await database.rows(sa.select(materials.c.info).where(materials.c.id == material_id))
     return MaterialInfo(**rows[0]["info"]) if rows else None
+
+
+async def list_materials(database: Database) -> list[MaterialInfo]:
+    rows = await database.rows(sa.select(materials.c.info).order_by(materials.c.created_at, materials.c.id))
+    return [MaterialInfo(**row["info"]) for row in rows]
+
+
+async def forget_material(database: Database, material_id: str) -> MaterialInfo:
+    if not (info := await material_info(database, material_id)):
+        raise NotFound(f"No material has the id {material_id!r}. `redraft materials` lists them.")
+    await database.write(sa.delete(materials).where(materials.c.id == material_id))
+    return info
+
+
+async def save_upload(database: Database, material_id: str, name: str, data: bytes) -> None:
+    await database.write(database.upsert(uploads, id=material_id, name=name, data=data))
+
+
+async def find_upload(database: Database, material_id: str) -> tuple[str, bytes] | None:
+    rows = await database.rows(sa.select(uploads).where(uploads.c.id == material_id))
+    return (rows[0]["name"], rows[0]["data"]) if rows else None
+
+
+async def drop_upload(database: Database, material_id: str) -> None:
+    await database.write(sa.delete(uploads).where(uploads.c.id == material_id))

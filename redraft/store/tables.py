@@ -36,6 +36,25 @@ materials = sa.Table(
     _created_at(),
 )
 
+# A file's bytes, kept only until a worker has read them.
+uploads = sa.Table(
+    "uploads",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+    _created_at(),
+)
+
+embeddings = sa.Table(
+    "embeddings",
+    metadata,
+    sa.Column("material_id", sa.Text, primary_key=True),
+    sa.Column("model", sa.Text, primary_key=True),
+    sa.Column("passage_id", sa.Text, primary_key=True),
+    sa.Column("vector", sa.LargeBinary, nullable=False),
+)
+
 jobs = sa.Table(
     "orchestration_jobs",
     metadata,

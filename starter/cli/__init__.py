@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from starter.cli import evals, jobs, judge, learning, materials, processes, reports, reviews, run
+from starter.cli.search import search
 from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
 from starter.collector import collect_less_often
 
@@ -26,6 +27,9 @@ for _command in (
     judge.judge,
     judge.solve,
     materials.ingest,
+    materials.materials,
+    materials.forget,
+    search,
     learning.corpus,
     processes.serve,
     processes.worker,

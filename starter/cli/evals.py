@@ -72,3 +72,31 @@ def judge(
     from starter.cli.judge_eval import evaluate
 
     complete(evaluate(file, strategy, limit, max_cost, as_json=as_json))
+
+
+@app.command()
+def retrieval(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Articles and questions, as one JSON object.")],
+    limit: Limit = None,
+    max_cost: MaxCost = None,
+    as_json: Json = False,
+) -> None:
+    """How often the paragraph that answers a question is found first, or among the first five."""
+    complete(_retrieval(file, limit, max_cost, as_json=as_json))
+
+
+async def _retrieval(file: Path, limit: int | None, max_cost: Decimal | None, *, as_json: bool) -> None:
+    from redraft.evals.bench import open_bench
+    from redraft.evals.retrieval import measure_retrieval, read_collection
+    from redraft.settings import load_settings
+
+    collection = read_collection(file)
+    async with open_bench(load_settings(), max_cost) as bench:
+        report = await measure_retrieval(bench, collection, limit)
+    if as_json:
+        print_json(report.model_dump(mode="json"))
+        return
+    method = f"with {report.model}" if report.model else "alone"
+    print(visible(f"BM25 {method}, over {report.paragraphs} paragraphs"))
+    for depth, share in report.recall.items():
+        print(f"  Recall at {depth}: {share}")

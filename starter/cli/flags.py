@@ -21,6 +21,7 @@ _FIELDS = {
     "--mode": "critic_mode",
     "--max-iterations": "max_iterations",
     "--candidates": "candidates",
+    "--avoid": "avoid",
     "--max-cost": "max_cost_usd",
     "--timeout": "timeout_seconds",
     "--no-review": "review",
@@ -37,7 +38,7 @@ _TYPES = {
 _MOST_ID_BYTES = 200
 
 
-def request_of(flags: dict[str, str | bool | None]) -> JobRequest:
+def request_of(flags: dict[str, str | list[str] | bool | None]) -> JobRequest:
     """The request, with a placeholder for its materials: flags are checked before any file is read."""
     values: dict[str, object] = {_FIELDS[flag]: value for flag, value in flags.items() if value is not None}
     if flags.get("--no-review") is False and flags.get("--review-timeout"):

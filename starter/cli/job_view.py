@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from itertools import groupby
 
 from rich.console import Console
 
@@ -141,6 +142,7 @@ def _verdict(report: ItemReport | None, job: JobDocument, indent: int = 4) -> It
 
 def _closing(job: JobDocument) -> Iterator[Line]:
     summary = job.critic_summary
+    yield from _coverage(job)
     if job.engine is Engine.EXTRACTIVE and job.final_result:
         yield Line("Built from the material's own sentences, as no model is set (OPENAI_API_KEY).", "dim")
     skipped = dict.fromkeys(
@@ -166,6 +168,17 @@ def _closing(job: JobDocument) -> Iterator[Line]:
     yield Line(" · ".join([f"Job {job.job_id}", *facts]))
     if job.status is Status.RUNNING:
         yield Line(f"redraft show {shlex.quote(job.job_id)} --wait", label="Follow it with: ")
+
+
+def _coverage(job: JobDocument) -> Iterator[Line]:
+    if not job.final_result or isinstance(job.final_result.content, TextContent):
+        return
+    several = len({part.material_id for part in job.coverage}) > 1
+    for label, covered in (("Covered:     ", True), ("Not covered: ", False)):
+        parts = [part for part in job.coverage if bool(part.question_numbers) is covered]
+        for title, own in groupby(parts, key=lambda part: part.material_title):
+            places = "; ".join(part.location + " (mostly pictures)" * part.pictures for part in own)
+            yield Line(f"{title}: {places}" if several else places, "dim", label)
 
 
 def _steps(debug: DebugInfo) -> Iterator[Line]:

@@ -55,7 +55,7 @@ def _model_strategies(named: str | None, settings: Settings, *, pairs: bool) -> 
         if named not in list(JudgeStrategy):
             raise BadInput("--strategy: should be tournament, all_pairs or vote.")
         return [] if named == JudgeStrategy.VOTE else [JudgeStrategy(named)]
-    if not settings.all_providers:
+    if not settings.role_providers:
         notify("No model is set, so only the vote is measured.")
         return []
     # On two candidates, both strategies are the same single match.

@@ -1,10 +1,13 @@
-"""`redraft ingest`."""
+"""`redraft ingest`, `materials` and `forget`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from starter.cli.output import BAD_INPUT, Json, complete, print_json, say, visible
+from starter.cli.output import BAD_INPUT, Json, complete, notify, print_json, say, visible
+
+if TYPE_CHECKING:
+    from redraft.domain.material import MaterialInfo
 
 
 def ingest(
@@ -15,40 +18,92 @@ def ingest(
     return complete(_ingest(files, as_json=as_json))
 
 
+def materials(as_json: Json = False) -> None:
+    """List the stored materials."""
+    complete(_list(as_json=as_json))
+
+
+def forget(
+    material: Annotated[str, typer.Argument(metavar="MATERIAL", help="A material's id, or its file.")],
+    as_json: Json = False,
+) -> None:
+    """Remove a material from the store. Jobs keep the passages that they used."""
+    complete(_forget(material, as_json=as_json))
+
+
 async def _ingest(names: list[str], *, as_json: bool) -> int:
+    from pathlib import Path
+
     from redraft.domain.errors import BadInput
-    from redraft.materials.ingest import ingest_file
     from redraft.settings import load_settings
     from redraft.store.database import open_database
-    from starter.materials import files_of
+    from starter.cli.progress import reading_progress
+    from starter.connection import open_connection
+    from starter.materials import files_of, ingest_files
 
+    settings = load_settings()
+    paths: list[Path] = []
+    outcomes: dict[Path, MaterialInfo | BadInput] = {}
+    for name in names:
+        try:
+            paths += files_of(name)
+        except BadInput as error:
+            outcomes[Path(name)] = error
+    async with open_database(settings.home) as database:
+        with open_connection(settings, notify) as connection, reading_progress() as on_file:
+            outcomes |= await ingest_files(connection, database, paths, on_file)
     entries: list[dict[str, object]] = []
-    errors: list[dict[str, str]] = []
+    for path, outcome in outcomes.items():
+        if isinstance(outcome, BadInput):
+            say(f"Error: {outcome}")
+            entries.append({"file": str(path), "error": {"type": outcome.kind, "message": str(outcome)}})
+        else:
+            entries.append({**outcome.model_dump(), "file": str(path)})
+            if not as_json:
+                _print(outcome)
+    failed = any("error" in entry for entry in entries)
+    if as_json:
+        print_json({"error": entries[0]["error"]} if failed and len(entries) == 1 else entries)
+    return BAD_INPUT if failed else 0
 
-    def refuse(name: str, error: BadInput) -> None:
-        say(f"Error: {error}")
-        errors.append({"type": error.kind, "message": str(error)})
-        entries.append({"file": name, "error": errors[-1]})
+
+async def _list(*, as_json: bool) -> None:
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+    from redraft.store.materials import list_materials
 
     async with open_database(load_settings().home) as database:
-        for name in names:
-            try:
-                paths = files_of(name)
-            except BadInput as error:
-                refuse(name, error)
-                continue
-            for path in paths:
-                try:
-                    info = await ingest_file(database, path)
-                except BadInput as error:
-                    refuse(str(path), error)
-                    continue
-                entries.append({**info.model_dump(), "file": str(path)})
-                if not as_json:
-                    pages = f", {info.pages} page{'s' * (info.pages != 1)}" if info.pages else ""
-                    print(visible(f"{info.material_id}  {info.title} ({info.language}{pages})"), flush=True)
-                    for warning in info.warnings:
-                        print(visible(f"  Warning: {warning}"))
+        infos = await list_materials(database)
     if as_json:
-        print_json({"error": errors[0]} if len(errors) == len(entries) == 1 else entries)
-    return BAD_INPUT if errors else 0
+        print_json([info.model_dump() for info in infos])
+    elif not infos:
+        print("No materials yet. Add one with: redraft ingest FILE")
+    else:
+        for info in infos:
+            _print(info)
+
+
+async def _forget(name: str, *, as_json: bool) -> None:
+    from pathlib import Path
+
+    from redraft.materials.ingest import bytes_of
+    from redraft.materials.reading import material_id_of
+    from redraft.settings import load_settings
+    from redraft.store.database import open_database
+    from redraft.store.materials import forget_material
+    from starter.cli.flags import checked_id
+
+    material_id = material_id_of(bytes_of(Path(name))) if Path(name).suffix else checked_id(name, "MATERIAL")
+    async with open_database(load_settings().home) as database:
+        info = await forget_material(database, material_id)
+    if as_json:
+        print_json(info.model_dump())
+    else:
+        print(visible(f"Forgot {info.title}. To give feedback on a job that used it, ingest the file again."))
+
+
+def _print(info: "MaterialInfo") -> None:
+    pages = f", {info.pages} page{'s' * (info.pages != 1)}" if info.pages else ""
+    print(visible(f"{info.material_id}  {info.title} ({info.language}{pages})"))
+    for warning in info.warnings:
+        print(visible(f"  Warning: {warning}"))

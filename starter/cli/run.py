@@ -39,6 +39,7 @@ def run(
     ] = None,
     max_iterations: Annotated[str | None, _flag("N", "The most drafts, counting the first.")] = None,
     candidates: Annotated[str | None, _flag("N", "Write N drafts, and let the judge choose.")] = None,
+    avoid: Annotated[list[str] | None, _flag("JOB", "Repeat none of this job's questions.")] = None,
     max_cost: Annotated[str | None, _flag("USD", "The most that the job may spend.")] = None,
     timeout: Annotated[str | None, _flag("SECONDS", "The longest that the job may work.")] = None,
     no_review: Annotated[
@@ -67,6 +68,7 @@ def run(
             "--mode": mode,
             "--max-iterations": max_iterations,
             "--candidates": candidates,
+            "--avoid": avoid,
             "--max-cost": max_cost,
             "--timeout": timeout,
             "--no-review": not no_review,
@@ -94,13 +96,18 @@ async def _run(
             connection.warm_up()
 
         from redraft.store.database import open_database
+        from redraft.store.jobs import load_job
         from redraft.terms import with_defaults
         from starter.cli.jobs import print_job
+        from starter.cli.progress import reading_progress
         from starter.materials import resolve_materials
 
         request = with_defaults(request, settings)
         async with open_database(settings.home) as database:
-            ids = await resolve_materials(database, materials)
+            for earlier in request.avoid:
+                await load_job(database, earlier)
+            with reading_progress() as on_file:
+                ids = await resolve_materials(connection, database, materials, on_file)
             request = request.model_copy(update={"unique_content_id": ids})
 
             from starter.jobs import new_job_id

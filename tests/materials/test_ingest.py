@@ -1,8 +1,9 @@
 import pytest
 
 from redraft.domain.errors import BadInput
-from redraft.materials.ingest import files_in, ingest_file
+from redraft.materials.ingest import files_in
 from redraft.store.materials import load_material
+from tests.classroom import ingest_file
 
 
 async def test_the_same_bytes_are_one_material(database, tmp_path):

@@ -29,6 +29,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "embeddings",
+        sa.Column("material_id", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("passage_id", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("material_id", "model", "passage_id"),
+    )
+    op.create_table(
         "feedback_parses",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("understanding", JSON, nullable=False),
@@ -106,6 +114,14 @@ def upgrade() -> None:
         op.f("ix_orchestration_jobs_review_state"), "orchestration_jobs", ["review_state"], unique=False
     )
     op.create_index(op.f("ix_orchestration_jobs_status"), "orchestration_jobs", ["status"], unique=False)
+    op.create_table(
+        "uploads",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
     op.create_table(
         "agent_tasks",
         sa.Column("id", sa.Text(), nullable=False),
