@@ -47,9 +47,11 @@ def without_bullet(line: str) -> str:
     return line
 
 
-def name_pages(pages: Iterable[int]) -> str:
+def name_pages(pages: Iterable[int], unit: str = "page") -> str:
     """Such as "page 3" or "pages 1-4, 9"."""
     ordered = sorted(set(pages))
     runs = [[page for _, page in run] for _, run in groupby(enumerate(ordered), lambda at: at[1] - at[0])]
     names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    return f"page{'s' if len(ordered) > 1 else ''} {', '.join(names[:40])}{' and more' if names[40:] else ''}"
+    return (
+        f"{unit}{'s' if len(ordered) > 1 else ''} {', '.join(names[:40])}{' and more' if names[40:] else ''}"
+    )

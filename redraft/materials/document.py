@@ -3,6 +3,11 @@
 from dataclasses import dataclass, field
 
 FENCE = "```"
+MAX_BYTES = 200 * 1024 * 1024
+
+
+def fenced(code: str) -> str:
+    return f"{FENCE}\n{code.replace(FENCE, '').rstrip()}\n{FENCE}"
 
 
 @dataclass(frozen=True)
@@ -14,6 +19,8 @@ class Block:
     heading: str = ""
     location: str = ""
     """Where a person looks it up, if that is not simply its page or else its heading."""
+    teachable: bool = True
+    """False where the format itself marks it as something else, such as an exercise."""
 
     @property
     def is_code(self) -> bool:

@@ -8,7 +8,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from redraft.materials.cleaning import decode
-from redraft.materials.document import FENCE, Block, Document
+from redraft.materials.document import Block, Document, fenced
 from redraft.materials.wrapping import Joiner
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:)(.{0,5000}?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
@@ -27,8 +27,12 @@ _FORMULA = re.compile(r"\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$\n]{1,200}(?<=\S)\$(?!\d
 
 
 def read_markdown(name: str, data: bytes) -> Document:
-    text = re.sub(r"\r\n?", "\n", decode(name, data))
-    title = heading = ""
+    return parse_markdown(re.sub(r"\r\n?", "\n", decode(name, data)))[0]
+
+
+def parse_markdown(text: str, heading: str = "") -> tuple[Document, str]:
+    """Takes the heading that stands before the text, and gives the one that stands at its end."""
+    title = ""
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
         title = "".join(re.findall(r"(?m)^title:(.*)", front[1])[:1]).strip(" \"'")
@@ -52,12 +56,12 @@ def read_markdown(name: str, data: bytes) -> Document:
         elif token.type == "tr_close":
             found, cells = [" | ".join(filter(None, cells))], []
         elif token.type in ("fence", "code_block") and token.content.strip():
-            found = [f"{FENCE}\n{token.content.replace(FENCE, '').rstrip()}\n{FENCE}"]
+            found = [fenced(token.content)]
         elif token.type == "html_block":
             rows = _ROW_END.split(_HIDDEN.sub("", token.content))
             found = [html.unescape(_TAG.sub(" ", row)) for row in rows]
         blocks.extend(Block(content, heading=heading) for content in found)
-    return Document(blocks, title)
+    return Document(blocks, title), heading
 
 
 def _read_formula(state: StateInline, silent: bool) -> bool:

@@ -42,7 +42,7 @@ def make_passages(document: Document, material_id: str) -> list[Passage]:
     for (page, heading, location), group in places:
         blocks = list(group)
         teachable = is_teachable("\n".join(block.text for block in blocks), heading, page, document.pages)
-        for is_notice, run in groupby(blocks, lambda block: is_own_notice(block.text)):
+        for taught, run in groupby(blocks, lambda block: block.teachable and not is_own_notice(block.text)):
             for text in _cut(list(run)):
                 passages.append(
                     Passage(
@@ -54,7 +54,7 @@ def make_passages(document: Document, material_id: str) -> list[Passage]:
                         location=location
                         or (f"p. {page}" if page else heading or f"part {len(passages) + 1}"),
                         heading=heading,
-                        teachable=teachable and not is_notice,
+                        teachable=teachable and taught,
                     )
                 )
     return passages

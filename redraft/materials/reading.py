@@ -9,15 +9,21 @@ from pkgutil import resolve_name
 from redraft.domain.errors import BadInput
 from redraft.domain.material import Material
 from redraft.materials.cleaning import LOST, one_line
-from redraft.materials.document import Document
+from redraft.materials.document import MAX_BYTES, Document
 from redraft.materials.passages import make_passages, without_damage
+from redraft.materials.signatures import OLD_OFFICE, check_signature
 from redraft.text import language_of
-
-MAX_BYTES = 200 * 1024 * 1024
 
 # Readers are named, not imported, so that only a file of its format loads each library.
 READERS = {
     ".pdf": "redraft.materials.pdf:read_pdf",
+    ".pptx": "redraft.materials.slides:read_slides",
+    ".docx": "redraft.materials.word:read_word",
+    ".html": "redraft.materials.web_page:read_web_page",
+    ".htm": "redraft.materials.web_page:read_web_page",
+    ".ipynb": "redraft.materials.notebook:read_notebook",
+    ".srt": "redraft.materials.subtitles:read_subtitles",
+    ".vtt": "redraft.materials.subtitles:read_subtitles",
     ".md": "redraft.materials.markdown:read_markdown",
     ".markdown": "redraft.materials.markdown:read_markdown",
     ".txt": "redraft.materials.plain_text:read_plain_text",
@@ -30,7 +36,10 @@ def material_id_of(data: bytes) -> str:
 
 def check_file(name: str, size: int) -> None:
     """Refuses what can be refused without reading it."""
-    if PurePath(name).suffix.lower() not in READERS:
+    ending = PurePath(name).suffix.lower()
+    if ending in OLD_OFFICE:
+        raise BadInput(f"{name} is in an old Office format. Open it and save it as {OLD_OFFICE[ending]}.")
+    if ending not in READERS:
         raise BadInput(
             f"{name} is not in a format that Redraft reads. Save it as one of: {', '.join(READERS)}."
         )
@@ -42,9 +51,13 @@ def check_file(name: str, size: int) -> None:
 
 def read_material(name: str, data: bytes) -> Material:
     check_file(name, len(data))
+    check_signature(name, data)
     path = PurePath(name)
     read: Callable[[str, bytes], Document] = resolve_name(READERS[path.suffix.lower()])
-    document = read(name, data)
+    try:
+        document = read(name, data)
+    except RecursionError as error:
+        raise BadInput(f"{name} is nested too deeply to be read. Save it as a PDF.") from error
     blocks, damage = without_damage(document.blocks)
     if not blocks:
         raise BadInput(f"{name} holds no readable text. Check that it is the right file, or export it again.")

@@ -1,0 +1,30 @@
+"""Reading XML by local names, which are the same in every edition of a format."""
+
+import re
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from lxml import etree
+
+Element: TypeAlias = etree._Element
+
+
+def tag_of(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2]
+
+
+def attribute(element: Element | None, name: str, default: str = "") -> str:
+    """Where the name stands both bare and in a namespace, the latter."""
+    found = {} if element is None else element.attrib
+    spaced = (str(value) for key, value in found.items() if str(key).endswith(f"}}{name}"))
+    return next(spaced, str(found.get(name, default)))
+
+
+def number(element: Element | None, name: str) -> int:
+    value = attribute(element, name)
+    return int(value) if re.fullmatch(r"-?\d{1,15}", value) else 0
+
+
+def table_row(cells: Iterable[str]) -> str:
+    """An empty cell keeps its place, so that the others stay under their headers."""
+    return " | ".join(" ".join(cell.split()) for cell in cells).rstrip(" |")
