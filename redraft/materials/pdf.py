@@ -3,11 +3,14 @@
 import re
 from statistics import median
 
-from redraft.domain.errors import BadInput
-from redraft.materials.cleaning import LOST, name_pages, starts_item, without_bullet
+from redraft.materials.cleaning import LOST, starts_item, without_bullet
 from redraft.materials.document import Block, Document
 from redraft.materials.pdf_layout import body_size, in_reading_order, paragraphs, without_running_heads
-from redraft.materials.pdf_lines import Line, read_lines
+from redraft.materials.pdf_lines import Line
+from redraft.materials.pdf_pages import Page, read_pages
+from redraft.materials.pdf_scans import read_scans
+from redraft.materials.pdf_sentences import Paragraph, mended
+from redraft.materials.pdf_tables import with_table_rows
 from redraft.materials.wrapping import Joiner
 from redraft.text import CJK, estimate_tokens
 
@@ -25,42 +28,98 @@ _NOTE_MARK = re.compile(
 
 
 def read_pdf(name: str, data: bytes) -> Document:
-    stated_title, pages = read_lines(name, data)
-    if not any(pages):
-        raise BadInput(
-            f"{name} has no text, only pictures of pages. Run OCR on it (OCRmyPDF, for one) first."
-        )
-    empty = [number for number, lines in enumerate(pages, 1) if not lines]
+    stated_title, originals = read_pages(name, data)
+    scans = read_scans(name, data, originals)
+    pages = [
+        [line for part in scans.paragraphs[number] for line in part]
+        if number in scans.paragraphs
+        else page.lines
+        for number, page in enumerate(originals, 1)
+    ]
     body = body_size([line for lines in pages for line in lines])
     is_slides = body >= 14 and median(len(lines) for lines in pages) < 30
     pages = without_running_heads(pages, body)
     joiner = Joiner([line.text for lines in pages for line in lines], breaks_words=True)
-    blocks: list[Block] = []
+    found: list[Paragraph] = []
     heading = ""
     for number, lines in enumerate(pages, 1):
+        scanned = scans.paragraphs.get(number)
+        location = f"p. {number} (OCR)" if scanned else ""
         if is_slides:
             title = _slide_title(lines)
             heading = joiner.join([line.text for line in title])
             lines = [line for line in lines if line not in title]
             if not lines:
-                blocks.append(Block(heading, number, heading))
-        for paragraph in paragraphs(in_reading_order(lines)):
+                found.append(Paragraph(Block(heading, number, heading, location)))
+        widest = max((line.right - line.left for line in lines), default=0)
+        for paragraph in _scanned(scanned, set(lines)) if scanned else _typeset(lines, joiner):
             text = joiner.join(_marked(paragraph))
-            if not is_slides and _is_heading(paragraph, text, body):
+            if not is_slides and _is_heading(paragraph, text, body, bool(scanned)):
                 heading = text
-            elif _says_something(text, is_slides):
-                blocks.append(Block(_NOTE_MARK.sub("", without_bullet(text)), number, heading))
-    warnings = [f"No text was found on {name_pages(empty)}; pictures are not read."] if empty else []
+            elif _says_something(text, is_slides) or paragraph[0].is_row:
+                clean = text if scanned else _NOTE_MARK.sub("", without_bullet(text))
+                block = Block(without_bullet(clean) if scanned else clean, number, heading, location)
+                found.append(_described(block, paragraph, 0 if scanned else body, widest))
     printed_title = _printed_title(next((lines for lines in pages if lines), []), body, is_slides, joiner)
-    stated = "" if _DEFAULT_TITLE.search(stated_title) else stated_title.strip()
-    return Document(blocks, stated or printed_title, len(pages), warnings)
+    # A scanner fills in the title itself.
+    stated = "" if 1 in scans.paragraphs or _DEFAULT_TITLE.search(stated_title) else stated_title.strip()
+    found = [paragraph for paragraph in found if paragraph.block.text]
+    return Document(
+        [paragraph.block for paragraph in found] if is_slides else mended(found, joiner),
+        stated or printed_title,
+        len(pages),
+        scans.warnings,
+        [number for number, page in enumerate(originals, 1) if _is_mostly_pictures(page, pages[number - 1])],
+    )
+
+
+def _typeset(lines: list[Line], joiner: Joiner) -> list[list[Line]]:
+    return paragraphs(in_reading_order(with_table_rows(lines, joiner)))
+
+
+def _scanned(seen: list[list[Line]], kept: set[Line]) -> list[list[Line]]:
+    """Tesseract's paragraphs, which often hold a whole list or a heading with its text."""
+    found: list[list[Line]] = []
+    for paragraph in seen:
+        for at, line in enumerate(line for line in paragraph if line in kept):
+            above = found[-1][-1] if found else None
+            runs_on = above and (at or _runs_on(above, line)) and line.size == above.size
+            if not runs_on or starts_item(line.text):
+                found.append([])
+            found[-1].append(line)
+    return found
+
+
+def _runs_on(above: Line, line: Line) -> bool:
+    is_next = 0 < line.y - above.y < 2 * line.size
+    return is_next and len(above.text) > 50 and (above.text[-1].islower() or above.text[-1] == ",")
+
+
+def _is_mostly_pictures(page: Page, lines: list[Line]) -> bool:
+    """A picture that fills the page may be only a background, so it must come with fewer words."""
+    characters = sum(len(line.text) for line in lines)
+    return page.picture_share > 0.3 and characters < (60 if page.picture_share > 0.95 else 250)
+
+
+def _described(block: Block, lines: list[Line], body: float, widest: float) -> Paragraph:
+    return Paragraph(
+        block,
+        is_aside=lines[0].size < 0.93 * body,
+        is_item=starts_item(lines[0].text),
+        is_row=lines[0].is_row,
+        is_formula=block.text.startswith(_FORMULA) or _is_formula(lines),
+        fills_line=len(lines) > 1 and lines[-1].right - lines[-1].left > 0.9 * widest,
+    )
+
+
+def _is_formula(paragraph: list[Line]) -> bool:
+    words = sum(len(_PROSE.findall(line.text)) for line in paragraph)
+    return words < 3 and any(_OPERATOR.search(line.text) for line in paragraph)
 
 
 def _marked(paragraph: list[Line]) -> list[str]:
     """A formula of several storeys comes out in an order that means something else, so it counts as lost."""
-    words = sum(len(_PROSE.findall(line.text)) for line in paragraph)
-    is_formula = words < 3 and any(_OPERATOR.search(line.text) for line in paragraph)
-    most_steps = 0 if is_formula else 2
+    most_steps = 0 if _is_formula(paragraph) else 2
     broken = without_bullet(paragraph[0].text).startswith("=")
     return [
         _FORMULA + "." * line.text.endswith(".") if broken or line.steps > most_steps else line.text
@@ -97,9 +156,23 @@ def _slide_title(lines: list[Line]) -> list[Line]:
     return title if title and (not rest or title[0].size > 1.05 * body_size(rest)) else []
 
 
-def _is_heading(paragraph: list[Line], text: str, body: float) -> bool:
-    if len(paragraph) > 2 or len(text) > 120 or text[-1] in ".,;:。" or not _WORD.search(text):
+def _is_in_title_case(text: str) -> bool:
+    words = text.split()
+    capitalised = all(word[0].isupper() or len(word) < 4 for word in words)
+    return len(words) < 7 and text[0].isupper() and text[-1].isalpha() and capitalised
+
+
+def _is_heading(paragraph: list[Line], text: str, body: float, is_scanned: bool) -> bool:
+    if (
+        paragraph[0].is_row
+        or len(paragraph) > 2
+        or len(text) > 120
+        or text[-1] in ".,;:。"
+        or not _WORD.search(text)
+    ):
         return False
+    if is_scanned and len(paragraph) == 1 and _is_in_title_case(text):
+        return True
     if paragraph[0].size > 1.12 * body:
         return not paragraph[0].steps
     plain = not starts_item(text) and not text[0].islower() and len(text) < 70

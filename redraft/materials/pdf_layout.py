@@ -11,7 +11,7 @@ from redraft.text import CJK
 _PAGE_NUMBER = re.compile(
     r"(?i)[-– ]*(?:page |p\. ?|第 ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of) ?\d+| ?[頁页쪽])?[-– ]*"
 )
-_STOP = re.compile(r"""[.!?:。！？：]["'”’」)\ufffd]*$""")
+STOP = re.compile(r"""[.!?:。！？：]["'”’」)\ufffd]*$""")
 _FIRST_WORD = re.compile(rf"[{CJK}]{{1,4}}|\S+")
 
 
@@ -49,7 +49,7 @@ def without_running_heads(pages: list[list[Line]], body: float) -> list[list[Lin
         if small and apart and heights[_slot(line)] >= max(3, len(pages) / 2):
             return True
         often = repeats >= max(2, min(3, len(pages))) and (apart or repeats > len(pages) / 2)
-        return often and (small or not _STOP.search(line.text) or texts[line.text] > max(1, len(pages) / 2))
+        return often and (small or not STOP.search(line.text) or texts[line.text] > max(1, len(pages) / 2))
 
     kept = []
     for lines, edge in zip(pages, edges, strict=True):
@@ -93,38 +93,46 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
 def paragraphs(lines: list[Line]) -> list[list[Line]]:
     drops = sorted(drop for a, b in pairwise(lines) if 0.9 < (drop := (b.y - a.y) / a.size) < 2.6)
     leading = max(1.5, 1.15 * drops[len(drops) // 4]) if drops else 1.5
-    stacks: list[list[Line]] = []
-    for line in lines:
-        if stacks and _is_under(stacks[-1][-1], line, leading):
-            stacks[-1].append(line)
-        else:
-            stacks.append([line])
     found: list[list[Line]] = []
-    for stack in stacks:
+    for stack in stacks_of(lines, leading):
         margin = max(line.right for line in stack)
         found.append([stack[0]])
         for above, line in pairwise(stack):
-            if _is_wrapped(above, line, margin):
+            if _is_wrapped(above, line, margin, len(found[-1]) > 1):
                 found[-1].append(line)
             else:
                 found.append([line])
     return found
 
 
+def stacks_of(lines: list[Line], leading: float) -> list[list[Line]]:
+    """Runs of lines of which each stands close under the one before."""
+    stacks: list[list[Line]] = []
+    for line in lines:
+        if stacks and _is_under(stacks[-1][-1], line, leading):
+            stacks[-1].append(line)
+        else:
+            stacks.append([line])
+    return stacks
+
+
 def _is_under(above: Line, line: Line, leading: float) -> bool:
     return (
         0.5 * above.size < line.y - above.y < leading * above.size
         and abs(line.size - above.size) < 0.13 * above.size
+        and not (above.is_row or line.is_row)
         and line.left < above.right
         and above.left < line.right
     )
 
 
-def _is_wrapped(above: Line, line: Line, margin: float) -> bool:
+def _is_wrapped(above: Line, line: Line, margin: float, has_wrapped: bool) -> bool:
     if starts_item(line.text):
         return False
-    stopped = bool(_STOP.search(above.text))
+    stopped = bool(STOP.search(above.text))
     if not stopped and (line.text[0].islower() or above.text[-1] in ",，、-"):
+        return True
+    if not stopped and len(line.text) == 1 and not line.text.isalnum():
         return True
     if above.bold != line.bold and (stopped or above.right < margin - 3 * above.size):
         return False
@@ -137,5 +145,10 @@ def _is_wrapped(above: Line, line: Line, margin: float) -> bool:
         return True
     word = _FIRST_WORD.findall(line.text)[0]
     needed = (line.right - line.left) * (len(word) + 1) / len(line.text) + line.size
-    wide = above.right - above.left > 14 * above.size or (in_item and indented)
+    least = 8 if above.text[-1] >= "\u3040" and not stopped else 14
+    wide = (
+        above.right - above.left > least * above.size
+        or (in_item and indented)
+        or (has_wrapped and not stopped)
+    )
     return wide and above.right + needed > margin

@@ -1,28 +1,24 @@
-"""The lines of a PDF with their places: all that is asked of PDFium."""
+"""The lines of a PDF with their places."""
 
 import ctypes
 import math
 import re
-import threading
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
-import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from redraft.domain.errors import BadInput
 from redraft.materials.cleaning import BULLET, LOST, legible
+from redraft.materials.pdf_symbols import without_false_symbols
 
-MAX_PAGES = 5000
-
-# PDFium is not thread-safe, even across documents.
-_LOCK = threading.Lock()
+_SPACE = re.compile(r"(?<=\S) +(?=\S)")
 _MARKED = re.compile("[\x02\ufffe]")
 _NUMBER = re.compile(r"[-−]?\d+(?:[-−]\d+)?")
 _BEFORE_NOTE = re.compile(r"(?:[^\W\d]{4}|[.,;:!?”。，])$")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Line:
     """Places are in points, and `y`, the baseline, grows down the page."""
 
@@ -34,52 +30,53 @@ class Line:
     bold: bool
     steps: int = 0
     """How often the text leaves its baseline, as it does in a typeset formula."""
+    angle: int = 0
+    after_gap: bool = False
+    """A wide gap parts it from the text on its left."""
+    is_row: bool = False
 
 
-def read_lines(name: str, data: bytes) -> tuple[str, list[list[Line]]]:
-    """The title that the file states, and each page's lines."""
-    with _LOCK:
-        try:
-            with pdfium.PdfDocument(data) as pdf:
-                if len(pdf) > MAX_PAGES:
-                    raise BadInput(f"{name} has {len(pdf):,} pages; the limit is {MAX_PAGES:,}. Split it.")
-                return pdf.get_metadata_value("Title"), [_page(pdf, at) for at in range(len(pdf))]
-        except (pdfium.PdfiumError, UnicodeError) as error:
-            if getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise BadInput(f"{name} is encrypted. Save a copy without its password.") from error
-            raise BadInput(f"{name} is damaged or is not a PDF. Export or download it again.") from error
-
-
-def _page(pdf: Any, index: int) -> list[Line]:
-    page = pdf[index]
-    text_page = page.get_textpage()
+def lines_of(text_page: Any) -> list[Line]:
     handle = text_page.raw
     codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(text_page.count_chars()))
     text = "".join(chr(code) if 0 < code <= 0x10FFFF else LOST for code in codes)
     # PDFium marks a line-end hyphen in place of breaking the line.
     text = _MARKED.sub(lambda mark: "\x02" if raw.FPDFText_IsHyphen(handle, mark.start()) else LOST, text)
+    text = without_false_symbols(
+        text, lambda at: "" if raw.FPDFText_IsGenerated(handle, at) else _font_name(handle, at)
+    )
     lines: list[Line] = []
     for match in re.finditer(r"[^\s\x02][^\r\n\x02]*\x02?", text):
-        for start, end in _columns(handle, text, match.start(), match.start() + len(match[0].rstrip())):
+        for start, end in _pieces(handle, text, match.start(), match.start() + len(match[0].rstrip())):
             line = _line(handle, text, start, end)
             if lines and _continues(lines[-1], line):
                 lines[-1] = _merge(lines[-1], line)
             else:
-                lines.append(line)
-    page.close()
-    return lines
+                lines.append(replace(line, after_gap=True) if start > match.start() else line)
+    return _without_turned_labels(lines)
 
 
-def _columns(handle: Any, text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """Cuts a line at a gutter, which PDFium reads across when columns are drawn row by row."""
-    if end - start > 50:
-        quarter = (end - start) // 4
-        for at in range(start + quarter, end - quarter):
-            if text[at] == " " and text[at + 1] != " " != text[at - 1]:
-                gap = _origin(handle, at + 1)[0] - _origin(handle, at - 1)[0]
-                if gap > 18 and gap > 2.4 * _font(handle, at + 1)[0]:
-                    return [(start, at), (at + 1, end)]
-    return [(start, end)]
+def _pieces(handle: Any, text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Cuts at each leap: PDFium reads on across gutters, between cells and into a diagram's labels."""
+    pieces = []
+    for space in _SPACE.finditer(text, start, end):
+        last, following = space.start() - 1, space.end()
+        leap = math.dist(_origin(handle, last), _origin(handle, following))
+        widths = 2.4 if text[last] >= "\u2e80" else 1.8
+        if leap > 14 and leap > widths * max(_font(handle, last)[0], _font(handle, following)[0]):
+            if BULLET.fullmatch(text, start, following):
+                continue
+            pieces.append((start, space.start()))
+            start = following
+    return [*pieces, (start, end)]
+
+
+def _without_turned_labels(lines: list[Line]) -> list[Line]:
+    """Scraps at an angle to the page's text are the labels of a diagram, often cut within a word."""
+    angles: Counter[int] = Counter()
+    for line in lines:
+        angles[line.angle] += len(line.text)
+    return [line for line in lines if len(line.text) > 30 or line.angle == angles.most_common(1)[0][0]]
 
 
 def _line(handle: Any, text: str, start: int, end: int) -> Line:
@@ -101,6 +98,7 @@ def _line(handle: Any, text: str, start: int, end: int) -> Line:
         y=x * sin - y * cos,
         size=size,
         bold=all(_is_bold(handle, at) for *_, at in samples),
+        angle=round(math.degrees(math.atan2(sin, cos)) / 30) % 12 * 30,
     )
 
 
@@ -150,10 +148,14 @@ def _font(handle: Any, at: int) -> tuple[float, float, float]:
     return max(1, round(size, 1)), matrix.a / scale, matrix.b / scale
 
 
-def _is_bold(handle: Any, at: int) -> bool:
+def _font_name(handle: Any, at: int) -> str:
     name = ctypes.create_string_buffer(128)
     raw.FPDFText_GetFontInfo(handle, at, name, len(name), None)
-    return bool(re.search(rb"(?i)bold|black|bx\d", name.value))
+    return name.value.decode("latin-1")
+
+
+def _is_bold(handle: Any, at: int) -> bool:
+    return bool(re.search(r"(?i)bold|black|bx\d", _font_name(handle, at)))
 
 
 def _continues(line: Line, piece: Line) -> bool:
@@ -163,7 +165,7 @@ def _continues(line: Line, piece: Line) -> bool:
     if line.text == "•":
         return abs(piece.y - line.y) < size and gap > -size
     in_formula = abs(piece.y - line.y) < 1.4 * size and gap > -1.5 * size and piece.left > line.left + size
-    return in_formula and gap < 1.2 * size
+    return in_formula and line.angle == piece.angle and gap < 1.2 * size
 
 
 def _merge(line: Line, piece: Line) -> Line:

@@ -1,0 +1,125 @@
+import io
+import re
+
+import pypdfium2
+import pytest
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from redraft.domain.errors import BadInput
+from redraft.materials import ocr, pdf_scans
+from redraft.materials.pdf import read_pdf
+from redraft.materials.reading import read_material
+
+TIDES = "The moon pulls the water of the oceans towards itself."
+
+
+def pdf(*pages):
+    """Each page is a list of (x, y, text), or a picture that fills it."""
+    file = io.BytesIO()
+    canvas = Canvas(file, pagesize=(500, 300))
+    for page in pages:
+        if isinstance(page, list):
+            canvas.setFont("Helvetica", 10)
+            for line in page:
+                canvas.drawString(*line)
+        else:
+            canvas.drawImage(page, 0, 0, 500, 300)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def scan_of(text):
+    with pypdfium2.PdfDocument(pdf([(50, 200, text)])) as source:
+        return ImageReader(source[0].render(scale=3).to_pil())
+
+
+def texts(*pages):
+    return [block.text for block in read_pdf("a.pdf", pdf(*pages)).blocks]
+
+
+def real(shared, name):
+    return read_material(name, (shared / "materials" / name).read_bytes())
+
+
+def test_a_scanned_page_is_read_and_cited_as_ocr():
+    material = read_material("a.pdf", pdf([(50, 200, "Tides rise twice a day.")], [], scan_of(TIDES)))
+    assert [(each.location, each.text) for each in material.passages][1:] == [("p. 3 (OCR)", TIDES)]
+    assert ["page 3" in material.warnings[0], "page 2" in material.warnings[1]] == [True, True]
+
+
+def test_without_tesseract_the_message_says_what_to_install(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(BadInput, match=r"a\.pdf has no text.*Install Tesseract"):
+        read_pdf("a.pdf", pdf(scan_of(TIDES)))
+    document = read_pdf("a.pdf", pdf([(50, 200, TIDES)], scan_of(TIDES)))
+    assert re.search("page 2.*Install Tesseract", document.warnings[0])
+    assert document.picture_pages == [2]
+
+
+def test_pages_that_ocr_had_no_time_for_are_named(monkeypatch):
+    monkeypatch.setattr(pdf_scans, "SCAN_SECONDS", 0)
+    assert "time on page 2" in read_pdf("a.pdf", pdf([(50, 200, TIDES)], scan_of(TIDES))).warnings[0]
+
+
+def test_ocr_joins_square_characters_and_marks_junk():
+    words = [(1, 0, 90, "潮"), (1, 40, 90, "汐"), (2, 0, 90, "타"), (2, 32, 90, "인"), (2, 80, 90, "것")]
+    rows = [f"5\t1\t1\t1\t{line}\t1\t{x}\t0\t30\t30\t{sure}\t{text}" for line, x, sure, text in words]
+    table = "\n".join(["head", *rows, "5\t1\t2\t1\t1\t1\t0\t0\t30\t30\t40\twv"])
+    assert [line.text for line in ocr.lines_of(table)] == ["潮汐", "타인 것", "\ufffd"]
+
+
+def test_a_table_keeps_its_rows():
+    rows = [("Metal", "Symbol", "Mass"), ("Iron", "Fe", "55.8"), ("Gold", "Au", "197.0")]
+    page = [(50 + 90 * x, 200 - 14 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    assert texts(page) == ["Metal | Symbol | Mass", "Iron | Fe | 55.8", "Gold | Au | 197.0"]
+
+
+def test_a_wrapped_cell_stays_in_its_row():
+    page = [(50, 200, "Iron"), (150, 200, "A grey metal that"), (150, 188, "rusts in air")]
+    page += [(50, 170, "Gold"), (150, 170, "A yellow metal")]
+    assert texts(page) == ["Iron | A grey metal that rusts in air", "Gold | A yellow metal"]
+
+
+def test_a_list_with_hanging_numbers_is_no_table():
+    page = [(50, 200, "1."), (80, 200, "Boil the water."), (50, 186, "2."), (80, 186, "Add the rice.")]
+    assert texts(page) == ["Boil the water.", "Add the rice."]
+
+
+def test_a_sentence_over_two_pages_is_whole_and_cited_by_both():
+    first = [(50, 60, "Tides are regular. The moon pulls the water of the")]
+    second = [(50, 250, "oceans towards itself. The sun helps.")]
+    blocks = read_pdf("a.pdf", pdf(first, second)).blocks
+    assert [(block.page, block.location, block.text) for block in blocks] == [
+        (1, "", "Tides are regular."),
+        (1, "pp. 1-2", TIDES),
+        (2, "", "The sun helps."),
+    ]
+
+
+def test_a_sentence_runs_through_its_displayed_formula():
+    parts = ["The force on a body is given by the law", "F = m a", "where m is its mass."]
+    page = [(50, 200, parts[0]), (200, 170, parts[1]), (50, 140, parts[2])]
+    assert texts(page) == [" ".join(parts)]
+
+
+def test_wrongly_mapped_symbols_are_no_evidence(shared):
+    text = "\n".join(passage.text for passage in real(shared, "en-textbook-greedy.pdf").passages)
+    assert not re.search(r"[↵⇡É⌃]|i, j 2 X", text)
+    assert "we can improve the total cost by swapping them." in text
+    assert "O(n^3)" in text
+
+
+def test_sound_equations_and_definitions_are_kept(shared):
+    text = "\n".join(passage.text for passage in real(shared, "en-twocol-deep-learning.pdf").passages)
+    assert "Policy – A policy π is a function π : S −→ A that maps states to actions." in text
+    assert "Input gate | Forget gate | Output gate | Gate" in text
+
+
+def test_slide_sentences_are_whole_and_apart_from_diagrams(shared):
+    material = real(shared, "en-slides-long-openchain.pdf")
+    lines = [line for passage in material.passages for line in passage.text.splitlines()]
+    assert "Approvals should be made at appropriate authority levels" in lines
+    assert "Adding/injecting new code into the Open Source component" in lines
+    assert 37 in material.picture_pages
