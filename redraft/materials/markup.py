@@ -15,9 +15,10 @@ def tag_of(element: Element) -> str:
 
 def attribute(element: Element | None, name: str, default: str = "") -> str:
     """Where the name stands both bare and in a namespace, the latter."""
-    found = {} if element is None else element.attrib
-    spaced = (str(value) for key, value in found.items() if str(key).endswith(f"}}{name}"))
-    return next(spaced, str(found.get(name, default)))
+    if element is None:
+        return default
+    spaced = (str(value) for key, value in element.items() if str(key).endswith(f"}}{name}"))
+    return next(spaced, element.get(name, default))
 
 
 def number(element: Element | None, name: str) -> int:

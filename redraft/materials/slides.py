@@ -53,7 +53,8 @@ def read_slides(name: str, data: bytes) -> Document:
         shapes = [shape for shape in slide.shapes if _margin_text(shape, height) not in running]
         heading, lines = _heading_and_lines(shapes)
         title = heading if page == 1 else title
-        blocks += [Block(line, page, heading, f"slide {page}") for line in lines]
+        taught = page > 1 or len(slides) == 1 or all(shape.role != "ctrTitle" for shape in shapes)
+        blocks += [Block(line, page, heading, f"slide {page}", taught) for line in lines]
         blocks += [Block(line, page, heading, f"slide {page}, notes") for line in _unwrapped(slide.notes)]
         area = sum(shape.box.width * shape.box.height for shape in shapes if shape.role == "picture")
         little = estimate_tokens(" ".join(lines)) < _FEW_TOKENS

@@ -5,7 +5,9 @@ import re
 from redraft.text import estimate_tokens
 
 _APPARATUS = re.compile(
-    r"(?i)[\d. ]*(?:(?:table of )?contents|agenda|outline|bibliography|works cited|further reading"
+    r"(?i)[\d. ]*(?:(?:table of )?contents|agenda|outline|(?:lesson|course|lecture) (?:topics|outline|plan)"
+    r"|learning (?:objectives|outcomes|goals)|[學学][習习]目[標标]|학습 ?목표"
+    r"|bibliography|works cited|further reading"
     r"|acknowledge?ments?|about the authors?|list of (?:figures|tables)|thank you|thanks"
     r"|目[錄录次]|大[綱纲]|[參参]考(?:文[獻献]|[資资]料|[書书]目)|[致誌][謝谢]"
     r"|목차|차례|참고 ?(?:문헌|자료)|감사합니다)\W*"
@@ -20,11 +22,17 @@ _NOTICE = re.compile(
 _OWN_LICENCE = re.compile(
     r"(?i)\b(?:this|these) (?:\w+ ){0,2}(?:work|slides?|document|book|materials?|lesson|presentation|notes"
     r"|curriculum|course|deck)\b[^.\n]{0,60}\b(?:licen[sc]ed|released|available|distributed|published) under"
-    r"|no part of this \w+ may|these (?:\w+ ){0,2}(?:slides|notes|materials) [^.\n]{0,60}legal advice"
+    r"|(?:suggested|recommended) citation|no part of this \w+ may"
+    r"|these (?:\w+ ){0,2}(?:slides|notes|materials) [^.\n]{0,60}legal advice"
     r"|本(?:著作|作品|教材|文件|簡報|投影片|書|课程|課程)[^。\n]{0,40}"
-    r"(?:創用|法律[意建]|Creative Commons|CC[ 0-])"
+    r"(?:創用|法律[意建]|著作權利?之限制|Creative Commons|CC[ 0-])"
     r"|(?:이|본) (?:\w+ )?(?:슬라이드|문서|자료|저작물|교재)[^.\n]{0,60}"
     r"(?:Creative Commons|CC[ 0-]|크리에이티브|법[률적] ?(?:자문|조언))"
+)
+_ABOUT_ITSELF = re.compile(
+    r"(?i)(?:(?:CC )?(?:image|photo|infographic) (?:by|credit:|courtesy of) "
+    r"|last (?:updated|modified) on \d).{0,80}"
+    r"|this slide [^.]*\.?"
 )
 _STATEMENT = re.compile(r"(?m)[.。!?！？](?:\s|$)|。")
 
@@ -49,8 +57,10 @@ def is_teachable(text: str, heading: str, page: int | None, pages: int | None) -
 
 
 def is_own_notice(line: str) -> bool:
-    """A line about the file's own rights, in the midst of what it teaches."""
-    return len(line) < 300 and bool(_NOTICE.match(line) or _OWN_LICENCE.match(line))
+    """A line about the file itself or its rights, in the midst of what it teaches."""
+    return len(line) < 300 and bool(
+        _NOTICE.match(line) or _OWN_LICENCE.match(line) or _ABOUT_ITSELF.fullmatch(line)
+    )
 
 
 def _share(pattern: re.Pattern[str], lines: list[str]) -> float:

@@ -27,7 +27,8 @@ _AROUND = re.compile(
     r"|mw-editsection|navbox|reference|MathJax(?:_Preview|_Display)?"
 )
 _BOX = re.compile(r"section|article|aside|details|callout|admonition|card|note|accordion")
-_EXERCISE = re.compile(r"exercise|challenge|quiz")
+_BOX_TITLE = re.compile(r"(?:callout|admonition)-(?:header|title)")
+_EXERCISE = re.compile(r"(?:exercise|challenge|quiz)(?:[-_]\w+)?")
 
 
 def read_web_page(name: str, data: bytes) -> Document:
@@ -69,7 +70,7 @@ class _Page:
         self._words = []
 
     def _read_child(self, child: Element) -> None:
-        tag = tag_of(child)
+        tag = "h6" if any(map(_BOX_TITLE.fullmatch, _names(child))) else tag_of(child)
         if not _BLOCK.fullmatch(tag):
             if tag in ("math", "script", "sup", "sub", "br", "img"):
                 self._words.append(_text(child))

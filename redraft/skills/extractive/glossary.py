@@ -87,6 +87,8 @@ def build_glossary(passages: Sequence[Passage]) -> Glossary:
             _count(line, position, grammar, found)
         for statement in find_statements(passage, position, grammar):
             statements.setdefault(statement.text, statement)
+            if statement.gloss and (name := statement.mentions[0]).identity not in found:
+                found[name.identity] = Term(name.identity, grammar, Counter([name.term]), [position])
     for grammar, titles in headings.items():
         for identity in (
             grammar.identity(title[slice(*span)]) for title in titles for span in grammar.phrases(title)

@@ -73,7 +73,8 @@ def false_statement(slot: Slot, subject: Subject, glossary: Glossary) -> Questio
     if statement.gloss:
         return None
     text = (
-        _swapped(subject, glossary)
+        statement.contrary
+        or _swapped(subject, glossary)
         or _renumbered(statement)
         or _turned(statement, statement.grammar.opposites)
     )

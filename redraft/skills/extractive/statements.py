@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from redraft.domain.material import Passage, Source
+from redraft.skills.extractive.directives import directive
 from redraft.skills.extractive.languages import grammar_of
 from redraft.skills.extractive.languages.grammar import Grammar
 from redraft.text import language_of, sentences, terms
@@ -16,6 +17,8 @@ LONGEST = 260
 
 _MARKER = re.compile(r"^(?:[^\w“\"‘「(（]+|\d{1,2}[.)] )")
 _ENTRY = re.compile(r"([^:：–—,.。，]{2,40}?)(?: ?[:：] ?| [–—-] ?)(\S.{11,})")
+# Such as "grep finds lines that match a pattern.", where a small letter shows a name.
+_NAMED = re.compile(r"([a-z][a-z\d-]{1,15}) ((?!is |was |has )[a-z]{2,}s [^:]{11,}\.)")
 _EXERCISES = re.compile(
     r"(?i)^\W*(?:exercises?|homework|assignments?|quiz|problems|challenge|references|acknowledge?ments|"
     r"check your understanding|[習习]題|习题|作[業业]|挑[戰战]|연습 ?문제|과제|이해도 점검)\W*$"
@@ -55,6 +58,8 @@ class Statement:
     grammar: Grammar
     mentions: list[Mention]
     gloss: str = ""
+    contrary: str = ""
+    """What is false if it is true, where its form settles that."""
 
     @property
     def source(self) -> Source:
@@ -109,12 +114,22 @@ def find_statements(passage: Passage, position: int, grammar: Grammar) -> Iterat
         if line != passage.heading and not _is_quoted(line, passage)
     ]
     entries = {line[0]: entry for line in lines if line and (entry := _entry(line[0], grammar))}
+    named = {line[0]: _NAMED.fullmatch(line[0]) for line in lines if len(line) == 1}
+    names = {line: (name[1], name[2][:-1]) for line, name in named.items() if name and _is_prose(line)}
+    entries |= names if len(names) > 2 else {}
+    openers = {line[0] for line in lines if line}
     for evidence in (sentence for line in lines for sentence in line):
+        # On a slide or page, what ends in a colon leads into a list.
+        if passage.page_number and evidence.endswith("："):
+            continue
         # One label alone is more often a remark, such as "Hint:", than an entry of a glossary.
         if len(entries) > 1 and evidence in entries:
             term, gloss = entries[evidence]
             mention = Mention(term, grammar.identity(term), "", evidence[len(term) :], Part.DEFINED)
             yield Statement(evidence, evidence, passage, position, grammar, [mention], gloss)
+        elif evidence in openers and _is_prose(evidence) and (order := directive(evidence, passage.heading)):
+            mentions = _mentions(order[0], grammar)
+            yield Statement(order[0], evidence, passage, position, grammar, mentions, contrary=order[1])
         elif text := _standing_alone(evidence, grammar):
             yield Statement(text, evidence, passage, position, grammar, _mentions(text, grammar))
 
@@ -131,7 +146,8 @@ def _entry(line: str, grammar: Grammar) -> tuple[str, str] | None:
     term, gloss = match[1], match[2].rstrip(".。")
     is_term = grammar.phrases(term) == [(0, len(term))] and not grammar.is_generic(term)
     describes = _is_prose(gloss) and not grammar.dependent.search(gloss) and len(terms(gloss)) >= 4
-    return (term, gloss) if is_term and describes else None
+    in_own_language = grammar_of(language_of(line)) is grammar
+    return (term, gloss) if is_term and describes and in_own_language else None
 
 
 def _standing_alone(sentence: str, grammar: Grammar) -> str | None:

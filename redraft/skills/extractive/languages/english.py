@@ -130,6 +130,8 @@ ENGLISH = Grammar(
         r"(?i:\b(?:this|these|those|such(?! as)|here|we|us|our|you|your|my|me|let|please|following|follows|"
         r"above(?! \w)|below(?! \w)|previous|earlier|former|latter|aforementioned|figure|fig|slides?|"
         r"chapter|course to|similar(?! to)|lesson|lecture|exercise|homework|quiz|notebook|"
+        r"will (?:cover|discuss|introduce|learn)|(?:option|answer) (?:\d|[a-d])|"
+        r"(?:red|green|blue|yellow) (?:arrow|circle|box|dot)s?|"
         r"the (?:example|table|diagram|course|reader|file))\b)|\bI\b"
     ),
     hedge=re.compile(
@@ -161,7 +163,7 @@ ENGLISH = Grammar(
                 *["faster/slower", "warmer/colder", "maximum/minimum", "before/after"],
                 *["always/never", "absorbs/releases", "longer/shorter", "easier/harder"],
             ],
-            r"(?<!no )\b{}\b",
+            r"(?<!no )\b{}\b(?! another)",
         ),
         r"\bmore(?= \w+ than)": "less",
         r"\bless(?= \w+ than)": "more",
