@@ -3,7 +3,7 @@
 from dataclasses import replace
 from statistics import median
 
-from redraft.materials.cleaning import LOST, without_bullet
+from redraft.materials.cleaning import LOST, NUMBERING
 from redraft.materials.pdf_layout import stacks_of
 from redraft.materials.pdf_lines import Line
 from redraft.materials.wrapping import Joiner
@@ -15,7 +15,7 @@ Row = list[Cell]
 def with_table_rows(lines: list[Line], joiner: Joiner) -> list[Line]:
     """Each row of a table as one line, with bars between its cells."""
     runs: list[list[Row]] = []
-    for row in _rows(stacks_of(lines, 1.5)):
+    for row in _rows(stacks_of(_with_hanging_marks(lines), 1.5)):
         if runs and _is_next_row(runs[-1][-1], row):
             runs[-1].append(row)
         else:
@@ -27,6 +27,24 @@ def with_table_rows(lines: list[Line], joiner: Joiner) -> list[Line]:
         else:
             found += [line for row in run for cell in row for line in cell]
     return _without_idle_cuts(found)
+
+
+def _with_hanging_marks(lines: list[Line]) -> list[Line]:
+    """A list's number belongs to its item, and is no cell."""
+    kept: list[Line] = []
+    for line in lines:
+        if kept and abs(line.y - kept[-1].y) < 3 and _is_mark(kept[-1].text):
+            mark = kept.pop()
+            kept.append(
+                replace(line, text=f"{mark.text} {line.text}", left=mark.left, after_gap=mark.after_gap)
+            )
+        else:
+            kept.append(line)
+    return kept
+
+
+def _is_mark(text: str) -> bool:
+    return text == "•" or bool(NUMBERING.fullmatch(f"{text} "))
 
 
 def _rows(cells: list[Cell]) -> list[Row]:
@@ -60,10 +78,8 @@ def _is_next_row(above: Row, row: Row) -> bool:
 
 
 def _is_table(rows: list[Row]) -> bool:
-    """False for a list with hanging numbers, and for columns of prose that are drawn row by row."""
-    if len(rows) < 2 or all(len(row) == 2 and not without_bullet(f"{row[0][0].text} ") for row in rows):
-        return False
-    if any(line.steps > 1 for row in rows for cell in row for line in cell):
+    """False for columns of prose that are drawn row by row."""
+    if len(rows) < 2 or any(line.steps > 1 for row in rows for cell in row for line in cell):
         return False
     is_wrapped = any(len(cell) > 1 for row in rows for cell in row)
     if is_wrapped:
