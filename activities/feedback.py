@@ -144,7 +144,12 @@ class Revising(Steps):
         )
         plan = planning.revision_plan(understanding, checked, item_ids, learned, order.version)
         material = await self.workshop.material(job)
-        await asyncio.to_thread(revising.rebrief, brief, checked.draft, item_ids, text, parse, material)
+        closeness = await self.workshop.closeness(
+            job, parse.topics, material, order.reading_budget, f"{order.name}/plan"
+        )
+        await asyncio.to_thread(
+            revising.rebrief, brief, checked.draft, item_ids, text, parse, material, closeness
+        )
         assert job.plan is not None
         brief.plan.style = plan.parameter_overrides.over(job.plan.style)
         brief.request = f"{job.request.prompt}\n\nFeedback on an earlier version: {text}"

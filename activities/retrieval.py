@@ -15,7 +15,7 @@ from redraft.domain.loop import Batch, batches
 from redraft.domain.request import Role
 from redraft.learning.defaults import user_defaults
 from redraft.llm.prices import has_price
-from redraft.skills.briefing import make_brief, queries_of, make_fresh_brief
+from redraft.skills.briefing import make_brief, make_fresh_brief, queries_of
 from redraft.skills.planner import make_plan
 from redraft.skills.registry import registry
 from redraft.store.drafts import load_draft
@@ -72,9 +72,16 @@ class Retrieval(Steps):
             models = [self.workshop.model(job, role, job.id, task.id) for role in (Role.WRITER, Role.CRITIC)]
             window = min((model.provider.context_tokens for model in models if model), default=None)
             material = await self.workshop.material(job)
-            make = partial(make_brief, job.request.prompt, job.plan, context_tokens=window, seed=job.id)
             queries = queries_of(job.request.prompt, job.plan)
             closeness = await self.workshop.closeness(job, queries, material, job.id, task.id)
+            make = partial(
+                make_brief,
+                job.request.prompt,
+                job.plan,
+                context_tokens=window,
+                seed=job.id,
+                closeness=closeness,
+            )
             brief = await asyncio.to_thread(make_fresh_brief, make, material, await self._avoided(job))
             task.output = brief
         return Retrieved(

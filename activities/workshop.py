@@ -9,6 +9,8 @@ from redraft.domain.material import Passage
 from redraft.domain.request import Role
 from redraft.llm.gateway import Gateway, Model
 from redraft.materials.scope import load_scope
+from redraft.retrieval.meaning import closeness_to
+from redraft.retrieval.search import Closeness
 from redraft.settings import Settings
 from redraft.store.database import Database
 from redraft.store.jobs import JobRecord
@@ -22,11 +24,18 @@ class Workshop:
     gateway: Gateway
 
     def model(self, job: JobRecord, role: Role, budget_id: str, task_id: str) -> Model | None:
-        """The role's model, or None in a job that has no model."""
-        if not job.terms.providers:
+        """The role's model, or None in a job that has none for it."""
+        if not job.terms.providers and role is not Role.EMBEDDING:
             return None
+        name = job.terms.embedding if role is Role.EMBEDDING else job.terms.providers[role]
         account = Account(job_id=job.id, budget_id=budget_id, task_id=task_id)
-        return self.gateway.model(job.terms.providers[role], account)
+        return self.gateway.model(name, account) if name else None
+
+    async def closeness(
+        self, job: JobRecord, queries: list[str], material: list[Passage], budget_id: str, task_id: str
+    ) -> Closeness:
+        model = self.model(job, Role.EMBEDDING, budget_id, task_id) if queries else None
+        return await closeness_to(queries, [p for p in material if p.teachable], model, self.database)
 
     async def material(self, job: JobRecord) -> list[Passage]:
         return await load_scope(self.database, selections_of(job.request))

@@ -105,13 +105,24 @@ class Settings(BaseSettings):
 
     @property
     def role_providers(self) -> dict[Role, str]:
-        """A role that is not set takes the default provider, else the writer's, else the file's first."""
-        known = self.all_providers
+        """A role that is not set takes the default provider, else the writer's, else the file's first.
+
+        These are the roles that chat. The embedding model takes none of them unless it is named for one.
+        """
+        chat = {role: name for role, name in self.roles.items() if role is not Role.EMBEDDING}
+        known = [
+            name for name in self.all_providers if name != self.embedding_provider or name in chat.values()
+        ]
         if not known:
             return {}
-        first = next(iter(known))
+        first = known[0]
         fallback = first if first == DEFAULT_PROVIDER else self.roles.get(Role.WRITER, first)
-        return {role: self.roles.get(role, fallback) for role in Role}
+        return {role: self.roles.get(role, fallback) for role in Role if role is not Role.EMBEDDING}
+
+    @property
+    def embedding_provider(self) -> str | None:
+        """This role has no fallback: without it, retrieval is BM25 alone."""
+        return self.roles.get(Role.EMBEDDING)
 
     def _gets_openai_key(self, provider: Provider) -> bool:
         return bool(self.openai_api_key) and provider.base_url == (self.openai_base_url or OPENAI_URL)

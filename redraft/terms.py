@@ -29,7 +29,7 @@ def with_defaults(request: JobRequest, settings: Settings) -> JobRequest:
     own = {field: getattr(settings, name) for field, name in _FROM_SETTINGS.items() if name in stated}
     if stated & {"enable_fact_critic", "enable_quality_critic"}:
         own["enabled_critics"] = _critics(settings)
-    own["providers"] = settings.role_providers or None
+    own["providers"] = settings.role_providers | settings.roles or None
     return request.model_copy(
         update={name: value for name, value in own.items() if getattr(request, name) is None}
     )
@@ -42,10 +42,12 @@ def same_request(one: JobRequest, other: JobRequest) -> bool:
 
 def terms_for(request: JobRequest, settings: Settings) -> Terms:
     providers = settings.role_providers | (request.providers or {})
+    embedding = providers.pop(Role.EMBEDDING, settings.embedding_provider)
     writer = settings.all_providers.get(providers.get(Role.WRITER, ""), Provider())
     critics = _critics(settings) if request.enabled_critics is None else request.enabled_critics
     return Terms(
         providers=providers,
+        embedding=embedding,
         standards=Standards(
             critics=[critic for critic in Critic if critic in critics],
             mode=request.critic_mode or settings.critic_mode,

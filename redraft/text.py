@@ -15,7 +15,7 @@ CJK = HAN + KANA + HANGUL
 
 _LETTER = rf"[^\W\d_{CJK}]"
 _WORD = re.compile(rf"{_LETTER}+")
-_CJK_RUN = re.compile(rf"[{CJK}]+")
+CJK_RUN = re.compile(rf"[{CJK}]+")
 _TERM = re.compile(rf"([{CJK}]+)|(\d+(?:\.\d+)*|{_LETTER}+(?:\+\+|#)?)")
 _CODE = re.compile(r"```.*?```|https?://\S+", re.DOTALL)
 
@@ -56,7 +56,7 @@ def language_of(text: str) -> str:
     """One of en (for any Latin script), zh-TW, zh-CN, ko and ja."""
     text = unicodedata.normalize("NFC", text[:200_000])
     text = _CODE.sub(" ", text).strip() or text
-    script = "".join(_CJK_RUN.findall(text))
+    script = "".join(CJK_RUN.findall(text))
     # English terms are common in Chinese and Korean text and the reverse is rare, so English needs a lead.
     if not script or len(script) * 2 < len(_WORD.findall(text)):
         return "en"
@@ -89,9 +89,9 @@ def _ends_sentence(line: str, start: int, stop: re.Match[str]) -> bool:
     if mark[0] in "。！？":
         return mark[0] == "。" or mark[-1] in "！？"
     if not after[:1].isspace():
-        return mark[-1] in ".!?" and bool(_CJK_RUN.match(before[-1:]) and _CJK_RUN.match(after))
+        return mark[-1] in ".!?" and bool(CJK_RUN.match(before[-1:]) and CJK_RUN.match(after))
     first = after.lstrip()[:1]
-    if _CJK_RUN.match(before[-1:]):
+    if CJK_RUN.match(before[-1:]):
         return True
     if first.islower() or (first and first in ".,;:=+<>)"):
         return False
@@ -118,6 +118,14 @@ def terms(text: str) -> list[str]:
     return found
 
 
+def small_terms(text: str) -> list[str]:
+    """Tokens that say little alone, but tell two matches apart: every word's stem, and each character."""
+    found: list[str] = []
+    for run, word in _TERM.findall(unicodedata.normalize("NFKC", text).casefold()):
+        found.extend(run or [_stem(word)])
+    return found
+
+
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
     # A stemmer cannot be shared between threads, and is cheap to make.
@@ -126,7 +134,7 @@ def _stem(word: str) -> str:
 
 def estimate_tokens(text: str) -> int:
     """A count for current tokenizers that errs on the high side."""
-    wide = sum(map(len, _CJK_RUN.findall(text)))
+    wide = sum(map(len, CJK_RUN.findall(text)))
     words = sum(1 + len(word) // (8 if word.isascii() else 3) for word in _WORD.findall(text))
     rest = len(re.findall(r"\d{1,2}|[^\w\s]|_|\n|\s{4}", text))
     return math.ceil(wide * 1.2 + words + rest)

@@ -40,7 +40,14 @@ class FeedbackRound:
         if not (understanding := await limits.one(reading)):
             return self._rolled_back()
         understood = Understood(order=order, understanding=understanding)
-        decision = await bookkeeping(Revising.plan_revision, understood, "Plan the revision")
+        planning = (Revising.plan_revision, understood, "Plan the revision")
+        # A topic may have to be searched for with an embedding model.
+        if not understanding.parse.topics:
+            decision = await bookkeeping(*planning)
+        elif searched := await limits.one(partial(step, *planning, limits.seconds_left)):
+            decision = searched
+        else:
+            return self._rolled_back()
         directive = decision.directive
         report = await self._revise(directive) if directive else decision.report
         assert report is not None

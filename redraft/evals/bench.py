@@ -10,8 +10,11 @@ from typing import TypeVar
 
 from redraft.domain.errors import ModelBusy
 from redraft.domain.job import Account, Usage
+from redraft.domain.material import Passage
 from redraft.domain.request import Role
 from redraft.llm.gateway import Gateway, Model
+from redraft.retrieval.meaning import closeness_to
+from redraft.retrieval.search import Closeness
 from redraft.settings import Settings
 from redraft.store.database import Database, open_database
 from redraft.store.ledger import budget_usage, open_budget
@@ -32,9 +35,15 @@ class Bench:
     gateway: Gateway
 
     def model(self, role: Role) -> Model | None:
-        name = self.settings.role_providers.get(role)
+        name = (self.settings.role_providers | self.settings.roles).get(role)
         account = Account(job_id=self.id, budget_id=self.id, task_id=self.id)
         return self.gateway.model(name, account) if name else None
+
+    async def closeness(self, queries: list[str], passages: list[Passage], *, keep: bool) -> Closeness:
+        """A busy model is tried again. `keep` stores the passages' vectors."""
+        model, database = self.model(Role.EMBEDDING), self.database if keep else None
+        [found] = await measure_each([queries], lambda asked: closeness_to(asked, passages, model, database))
+        return found
 
     async def usage(self) -> Usage:
         return await budget_usage(self.database, self.id)

@@ -13,6 +13,7 @@ from redraft.domain.plan import Brief, Slot
 from redraft.domain.request import MAX_QUESTIONS
 from redraft.feedback.planning import clarify
 from redraft.retrieval.choosing import choose_passages
+from redraft.retrieval.search import Closeness
 from redraft.skills.briefing import QUESTION_TOKENS
 from redraft.skills.wishes import read_wishes
 
@@ -48,13 +49,19 @@ def _add(brief: Brief, draft: Draft, kind: QuestionType, count: int) -> list[str
 
 
 def rebrief(
-    brief: Brief, draft: Draft, item_ids: list[str], feedback: str, parse: Parse, material: Sequence[Passage]
+    brief: Brief,
+    draft: Draft,
+    item_ids: list[str],
+    feedback: str,
+    parse: Parse,
+    material: Sequence[Passage],
+    closeness: Closeness | None = None,
 ) -> None:
     """Changes the slots that are to be written, and gives the writer its instruction."""
     slots = [brief.slot(item_id) for item_id in item_ids]
     afresh = parse.operation in (Operation.REPLACE, Operation.ADD)
     if afresh or parse.topics:
-        _retrieve_again(brief, slots, parse.topics, material, keep=not afresh)
+        _retrieve_again(brief, slots, parse.topics, material, closeness, keep=not afresh)
     items = draft.by_id
     for slot in slots:
         item = items.get(slot.id)
@@ -71,12 +78,18 @@ def rebrief(
 
 
 def _retrieve_again(
-    brief: Brief, slots: list[Slot], topics: list[str], material: Sequence[Passage], *, keep: bool
+    brief: Brief,
+    slots: list[Slot],
+    topics: list[str],
+    material: Sequence[Passage],
+    closeness: Closeness | None,
+    *,
+    keep: bool,
 ) -> None:
     # The brief holds every passage that any version has used, so a replaced question does not come back.
     unused = [passage for passage in material if passage.teachable and passage.id not in brief.passages]
     pool = unused if len(unused) >= len(slots) and not topics else material
-    choices = choose_passages(pool, topics, len(slots), QUESTION_TOKENS)
+    choices = choose_passages(pool, topics, len(slots), QUESTION_TOKENS, closeness)
     if not choices:
         raise clarify("The material has nothing more to ask about. What should change instead?")
     for index, slot in enumerate(slots):

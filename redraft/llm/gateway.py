@@ -1,5 +1,6 @@
 """Asking a model for a typed reply, within a budget."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -9,12 +10,13 @@ from pydantic import BaseModel
 from redraft.domain.errors import BadInput, BadReply, TooLong
 from redraft.domain.job import Account
 from redraft.llm.completion import Completion, Request
+from redraft.llm.embedding import EmbeddingRequest
 from redraft.llm.failures import excerpt
 from redraft.llm.line import Line
 from redraft.llm.prompt import Prompt
 from redraft.llm.provider import setting_name
 from redraft.llm.replies import read_reply
-from redraft.llm.splitting import can_split
+from redraft.llm.splitting import can_split, in_halves
 from redraft.settings import Settings
 from redraft.store.database import Database
 
@@ -56,7 +58,13 @@ class Model:
             asked = replace(prompt, user=f"{prompt.user}\n\n{note}")
         raise BadReply(
             f"{self.provider.model} gave no usable reply in {TRIES} tries: {problem}. "
-            f"Choose a stronger model with {self._setting('model')}."
+            f"Choose a stronger model with {self.setting('model')}."
+        )
+
+    async def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        """A vector for each text, in one call unless the server finds that too long. Fails as `ask` does."""
+        return await in_halves(
+            texts, lambda batch: self._line.embed(EmbeddingRequest(self.provider, batch), self._account)
         )
 
     async def _whole(self, prompt: Prompt, reply: type[T], max_tokens: int) -> Completion:
@@ -70,7 +78,7 @@ class Model:
         if completion.finish_reason == "length":
             raise TooLong(
                 f"The reply of {self.provider.model} was cut off at {request.cap:,} tokens. "
-                f"Ask for less, or raise {self._setting(self._tightest(request))}."
+                f"Ask for less, or raise {self.setting(self._tightest(request))}."
             )
         return completion
 
@@ -83,7 +91,7 @@ class Model:
         if room < min(cap, _LEAST_ROOM):
             raise TooLong(
                 f"A prompt of about {size:,} tokens leaves no room for a reply in a window of "
-                f"{provider.context_tokens:,}. Ask for less, or raise {self._setting('context_tokens')}."
+                f"{provider.context_tokens:,}. Ask for less, or raise {self.setting('context_tokens')}."
             )
         return replace(request, cap=min(cap, room))
 
@@ -95,13 +103,13 @@ class Model:
         return "max_output_tokens" if request.cap >= longest else "reasoning_tokens"
 
     def _check_not_refused(self, completion: Completion) -> None:
-        advice = f"Reword the request, or choose another model with {self._setting('model')}."
+        advice = f"Reword the request, or choose another model with {self.setting('model')}."
         if completion.refusal:
             raise BadReply(f"{self.provider.model} refused: {completion.refusal}. {advice}")
         if completion.finish_reason == "content_filter":
             raise BadReply(f"The server's content filter stopped {self.provider.model}. {advice}")
 
-    def _setting(self, field: str) -> str:
+    def setting(self, field: str) -> str:
         return setting_name(self._line.name, field)
 
 

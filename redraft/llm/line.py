@@ -4,12 +4,14 @@ import asyncio
 import hashlib
 import json
 import uuid
-from collections.abc import Coroutine
+from collections.abc import AsyncIterator, Awaitable, Coroutine
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from redraft.domain.errors import ModelBusy, ModelError
 from redraft.domain.job import Account
 from redraft.llm.completion import Completion, Failed, Request
+from redraft.llm.embedding import EmbeddingRequest
 from redraft.llm.prices import charge, has_price
 from redraft.llm.prompt import estimate_tokens
 from redraft.llm.provider import Provider, setting_name
@@ -41,21 +43,49 @@ class Line:
 
     async def complete(self, request: Request, account: Account) -> Completion:
         """The completion that this task already paid for, or else a new one."""
-        sent = json.dumps([self.name, request.body])
-        prompt_hash = hashlib.sha256(sent.encode()).hexdigest()
-        earlier = await _uninterrupted(ledger.recall(self._database, account.task_id, prompt_hash))
+        prompt_hash, earlier = await self._recall(request.body, account)
         if earlier.reply is not None:
             return Completion.model_validate(earlier.reply)
-        async with self._opening:
-            wire = self._wire = self._wire or await asyncio.to_thread(self._open)
+        wire = await self._opened()
         worst = charge(self.provider, request.most_prompt_tokens, request.cap)
         attempt = Attempt(uuid.uuid4().hex, account, prompt_hash, self.provider.model, worst)
+        async with self._reserved(attempt):
+            reply = await self._send(wire.send(request.body), attempt, timed_out_before=earlier.timed_out)
+            used = _used(request, reply)
+            await _uninterrupted(ledger.settle(self._database, attempt, used, reply.model_dump()))
+        return reply
+
+    async def embed(self, request: EmbeddingRequest, account: Account) -> list[list[float]]:
+        """Vectors are large and have a table of their own, so the ledger keeps only their cost."""
+        body = request.body
+        prompt_hash, earlier = await self._recall(body, account)
+        wire = await self._opened()
+        worst = charge(self.provider, request.most_prompt_tokens, 0)
+        attempt = Attempt(uuid.uuid4().hex, account, prompt_hash, self.provider.model, worst)
+        async with self._reserved(attempt):
+            reply = await self._send(wire.embed(body), attempt, timed_out_before=earlier.timed_out)
+            used = charge(self.provider, reply.prompt_tokens or request.likely_prompt_tokens, 0)
+            await _uninterrupted(ledger.settle(self._database, attempt, used, None))
+        return reply.vectors
+
+    async def _recall(self, body: dict[str, Any], account: Account) -> tuple[str, ledger.Earlier]:
+        prompt_hash = hashlib.sha256(json.dumps([self.name, body]).encode()).hexdigest()
+        return prompt_hash, await _uninterrupted(ledger.recall(self._database, account.task_id, prompt_hash))
+
+    async def _opened(self) -> "Wire":
+        async with self._opening:
+            self._wire = self._wire or await asyncio.to_thread(self._open)
+            return self._wire
+
+    @asynccontextmanager
+    async def _reserved(self, attempt: Attempt) -> AsyncIterator[None]:
         pause = 0.02
         while True:
             # The turn comes first, so that a crash charges no call that was only waiting.
             async with self._turn:
                 if await self._reserve(attempt):
-                    return await self._send(wire, request, attempt, timed_out_before=earlier.timed_out)
+                    yield
+                    return
             await asyncio.sleep(pause)
             pause = min(pause * 1.5, _LONGEST_PAUSE)
 
@@ -74,13 +104,11 @@ class Line:
             await _uninterrupted(ledger.release(self._database, attempt))
             raise
 
-    async def _send(
-        self, wire: "Wire", request: Request, attempt: Attempt, *, timed_out_before: bool
-    ) -> Completion:
+    async def _send(self, sending: Awaitable[T | Failed], attempt: Attempt, *, timed_out_before: bool) -> T:
         database = self._database
         try:
             async with asyncio.timeout(self.provider.timeout):
-                outcome = await wire.send(request.body)
+                outcome = await sending
         except TimeoutError:
             await _uninterrupted(ledger.abandon(database, attempt, CallState.TIMED_OUT))
             # Once may be a stall. Twice is a slow model, and more tries would only pile up on it.
@@ -97,7 +125,6 @@ class Line:
             else:
                 await _uninterrupted(ledger.abandon(database, attempt, CallState.UNKNOWN))
             raise outcome.error
-        await _uninterrupted(ledger.settle(database, attempt, _used(request, outcome), outcome.model_dump()))
         return outcome
 
 

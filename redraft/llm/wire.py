@@ -4,10 +4,11 @@ import json
 from typing import Any
 
 import openai
-from pydantic import BaseModel, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, ValidationError
 
 from redraft.domain.errors import ModelBusy, ModelError
 from redraft.llm.completion import Completion, Failed
+from redraft.llm.embedding import Vectors
 from redraft.llm.failures import excerpt, status_error
 from redraft.llm.provider import OPENAI_URL, Provider, setting_name
 
@@ -41,7 +42,13 @@ class _Choice(BaseModel):
     finish_reason: str | None = None
 
 
+class _Vector(BaseModel):
+    index: int = 0
+    embedding: list[FiniteFloat] = Field(min_length=1)
+
+
 class _Response(BaseModel):
+    data: list[_Vector] | None = None
     choices: list[_Choice] | None = None
     usage: _Usage | None = None
     error: dict[str, Any] | str | None = None
@@ -68,10 +75,27 @@ class Wire:
         await self._client.close()
 
     async def send(self, request: dict[str, Any]) -> Completion | Failed:
+        response = await self._post("/chat/completions", request)
+        return response if isinstance(response, Failed) else self._completion(response)
+
+    async def embed(self, request: dict[str, Any]) -> Vectors | Failed:
+        response = await self._post("/embeddings", request)
+        if isinstance(response, Failed):
+            return response
+        data = sorted(response.data or [], key=lambda each: each.index)
+        if len(data) != len(request["input"]):
+            message = (
+                f"{self._provider.model} gave {len(data)} vectors for {len(request['input'])} texts. "
+                f"Check that {setting_name(self._name, 'model')} is an embedding model."
+            )
+            return Failed(ModelError(message), free=False)
+        return Vectors([each.embedding for each in data], (response.usage or _Usage()).prompt_tokens)
+
+    async def _post(self, path: str, request: dict[str, Any]) -> _Response | Failed:
         """Failures are returned, so that no exception is chained to one that quotes the server."""
         try:
             body = await self._client.post(
-                "/chat/completions", cast_to=bytes, body=request, options={"headers": self._headers}
+                path, cast_to=bytes, body=request, options={"headers": self._headers}
             )
         except openai.APIStatusError as error:
             status = error.status_code
@@ -92,7 +116,7 @@ class Wire:
         )
         return Failed(ModelBusy(message), free=unsent)
 
-    def _read(self, body: bytes) -> Completion | Failed:
+    def _read(self, body: bytes) -> _Response | Failed:
         try:
             response = _Response.model_validate(json.loads(body.decode(errors="replace")))
         except (ValidationError, ValueError, RecursionError):
@@ -105,6 +129,9 @@ class Wire:
             code = response.error.get("code") if isinstance(response.error, dict) else None
             status = code if isinstance(code, int) else 502
             return Failed(status_error(self._name, self._provider, status, response.error, {}), free=False)
+        return response
+
+    def _completion(self, response: _Response) -> Completion:
         choice = response.choices[0] if response.choices else _Choice(finish_reason="no_choices")
         said = choice.message or _Message()
         text = "".join(part.text for part in said.content) if isinstance(said.content, list) else said.content

@@ -1,16 +1,17 @@
 """What each question, each stage of a summary and each prose answer is written from."""
 
+import heapq
 import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from pydantic import BaseModel
 
 from redraft.domain.errors import BadInput
 from redraft.domain.material import Passage
-from redraft.retrieval.search import Index
+from redraft.retrieval.search import Closeness, Index
 from redraft.retrieval.substance import Substance, weigh
 from redraft.retrieval.topics import passages_on
 from redraft.text import estimate_tokens, sentences, terms
@@ -24,14 +25,18 @@ class Choice(BaseModel):
 
 
 def choose_passages(
-    passages: Sequence[Passage], topics: list[str], count: int, tokens_each: int
+    passages: Sequence[Passage],
+    topics: list[str],
+    count: int,
+    tokens_each: int,
+    closeness: Closeness | None = None,
 ) -> list[Choice]:
     """A choice for each question, in reading order; fewer than `count` if the material cannot carry it."""
     teachable = _teachable(passages)
     weighed = weigh(teachable)
     place = {passage.id: at for at, passage in enumerate(teachable)}
     if topics:
-        matches = passages_on(topics, teachable)
+        matches = passages_on(topics, teachable, closeness)
         queues = [
             (topic, _best_first([(_on_topic(weighed[place[p.id]], topic), score) for p, score in found]))
             for topic, found in zip(topics, matches, strict=True)
@@ -47,12 +52,19 @@ def choose_passages(
     ]
 
 
-def divide(passages: Sequence[Passage], topics: list[str], tokens_each: int) -> list[list[Passage]]:
-    """Every teachable passage, or those on the topics, in runs of even size. A passage is never cut."""
+def divide(
+    passages: Sequence[Passage], topics: list[str], tokens_each: int, closeness: Closeness | None = None
+) -> list[list[Passage]]:
+    """Every teachable passage, or those on the topics, in even runs of whole passages from one material."""
     chosen = _teachable(passages)
     if topics:
-        wanted = {passage.id for found in passages_on(topics, chosen) for passage, _ in found}
+        wanted = {passage.id for found in passages_on(topics, chosen, closeness) for passage, _ in found}
         chosen = [passage for passage in chosen if passage.id in wanted]
+    materials = groupby(chosen, key=lambda passage: passage.material_id)
+    return [run for _, own in materials for run in _even_runs(list(own), tokens_each)]
+
+
+def _even_runs(chosen: list[Passage], tokens_each: int) -> list[list[Passage]]:
     sizes = [_tokens(passage) for passage in chosen]
     runs = []
     start, left = 0, sum(sizes)
@@ -72,17 +84,23 @@ def divide(passages: Sequence[Passage], topics: list[str], tokens_each: int) -> 
     return [*runs, chosen[start:]]
 
 
-def gather(passages: Sequence[Passage], topics: list[str], request: str, tokens: int) -> list[Passage]:
+def gather(
+    passages: Sequence[Passage],
+    topics: list[str],
+    request: str,
+    tokens: int,
+    closeness: Closeness | None = None,
+) -> list[Passage]:
     """The passages for one prose answer, in reading order: all, else the best matches, else a spread."""
     teachable = _teachable(passages)
-    matches = passages_on(topics, teachable) if topics else []
+    matches = passages_on(topics, teachable, closeness) if topics else []
     total = sum(map(_tokens, teachable))
     if total <= tokens:
         return teachable
     ranked = [match[0] for row in zip_longest(*matches) for match in row if match]
     if not topics:
         # A request such as "make a lesson plan" matches stray words, so matches get only half the room.
-        ranked = _fill(Index(teachable).search(request, len(teachable)), tokens // 2)
+        ranked = _fill(Index(teachable, closeness).search(request, len(teachable)), tokens // 2)
         weighed = weigh(teachable)
         room = tokens - sum(map(_tokens, ranked))
         count = max(1, room * len(teachable) // total)
@@ -115,6 +133,18 @@ def _fill(ranked: list[Passage], tokens: int) -> list[Passage]:
 
 
 def _spread(weighed: list[Substance], count: int) -> list[Passage]:
+    """Each material gets one pick first, and then a share that grows with the square root of its length."""
+    materials = [list(own) for _, own in groupby(weighed, key=lambda each: each.passage.material_id)]
+    claims = []
+    for at, own in enumerate(materials):
+        weight = math.sqrt(sum(_tokens(each.passage) for each in own if each.statements))
+        most = min(count, sum(each.statements for each in own))
+        claims += [(held > 0, -weight / (held + 0.5), at) for held in range(most)]
+    shares = Counter(at for *_, at in heapq.nsmallest(count, claims))
+    return [passage for at, own in enumerate(materials) for passage in _spread_within(own, shares[at])]
+
+
+def _spread_within(weighed: list[Substance], count: int) -> list[Passage]:
     usable = sorted((each for each in weighed if each.statements), key=lambda each: -each.worth)
     if not usable or count < 1:
         return []
@@ -176,8 +206,6 @@ def _with_neighbours(weighed: list[Substance], at: int, taken: set[str], tokens:
 def _break_before(passages: list[Passage], at: int) -> float:
     """How far from an even size it is worth moving a cut to this place."""
     before, after = passages[at - 1], passages[at]
-    if before.material_id != after.material_id:
-        return 0.4
     if before.heading == after.heading:
         return 0
     opens_chapter = estimate_tokens(after.text) < 12

@@ -1,31 +1,73 @@
-"""BM25 over the passages of one request."""
+"""BM25 over the passages of one request, fused with closeness in meaning where that is known."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from redraft.domain.material import Passage
-from redraft.text import terms
+from redraft.text import CJK_RUN, small_terms, terms
+
+Closeness = Mapping[str, Mapping[str, float]]
+"""By query and passage id: 0 is as close as an unrelated subject gets to the material, and 1 is the same."""
+Match = tuple[Passage, float]
+
+# From here on a passage is about the query, even if they share no word.
+CLOSE = 0.25
+
+
+def searchable(passage: Passage) -> str:
+    return f"{passage.heading}\n{passage.text}".strip()
 
 
 class Index:
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        # Loads numpy, which requests without a topic never need.
-        import bm25s
-
-        self._passages = list(passages)
-        # The empty term keeps a passage with no words from being an empty document.
-        corpus = [terms(f"{passage.heading}\n{passage.text}") or [""] for passage in passages]
-        self._bm25 = bm25s.BM25(k1=1.2)
-        if corpus:
-            self._bm25.index(corpus, show_progress=False)
+    def __init__(self, passages: Sequence[Passage], closeness: Closeness | None = None) -> None:
+        self._passages, self._closeness = list(passages), closeness or {}
+        self._terms, self._small_terms = _bm25(passages, terms), _bm25(passages, small_terms)
 
     def search(self, query: str, limit: int) -> list[Passage]:
-        """The best matches first. A passage that shares no term with the query is no match."""
-        return [passage for passage, _ in self.scored(query)[:limit]]
+        return [passage for passage, _ in self.fused(query)[:limit]]
 
-    def scored(self, query: str) -> list[tuple[Passage, float]]:
+    def fused(self, query: str) -> list[Match]:
+        """The passages that share a term with the query or are close to it, best first, scored up to 1."""
+        return fuse(self.scored(query), self._closeness.get(query), self._passages)
+
+    def scored(self, query: str) -> list[Match]:
+        """By BM25 alone. Small terms help to rank, but a passage that shares nothing else is no match."""
         wanted = list(dict.fromkeys(terms(query)))
         if not wanted or not self._passages:
             return []
-        scores = self._bm25.get_scores(wanted)
+        scores = self._terms.get_scores(wanted)
+        # A word of one character is no pair.
+        if lone := [term for term in wanted if len(term) == 1 and CJK_RUN.match(term)]:
+            scores += self._small_terms.get_scores(lone)
+        scores += (scores > 0) * self._small_terms.get_scores(list(dict.fromkeys(small_terms(query))))
         ranked = (-scores).argsort(kind="stable")[: (scores > 0).sum()]
         return [(self._passages[at], float(scores[at])) for at in ranked]
+
+
+def fuse(
+    by_words: list[Match], close: Mapping[str, float] | None, passages: Sequence[Passage]
+) -> list[Match]:
+    """Words and meaning count the same, each scaled so that its best passage has 1."""
+    best = max((score for _, score in by_words), default=1)
+    shares = {passage.id: score / best for passage, score in by_words}
+    if close and passages:
+        low, high = (pick(close[passage.id] for passage in passages) for pick in (min, max))
+        shares = {
+            passage.id: (shares.get(passage.id, 0) + (close[passage.id] - low + 1e-6) / (high - low + 1e-6))
+            / 2
+            for passage in passages
+            if passage.id in shares or close[passage.id] >= CLOSE
+        }
+    matches = [(passage, shares[passage.id]) for passage in passages if passage.id in shares]
+    return sorted(matches, key=lambda match: -match[1])
+
+
+def _bm25(passages: Sequence[Passage], split: Callable[[str], list[str]]) -> Any:
+    # Loads numpy, which requests without a topic never need.
+    import bm25s
+
+    index = bm25s.BM25(k1=1.2)
+    if passages:
+        # The empty term keeps a passage with no words from being an empty document.
+        index.index([split(searchable(passage)) or [""] for passage in passages], show_progress=False)
+    return index

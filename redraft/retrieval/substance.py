@@ -18,6 +18,16 @@ _CHATTER = re.compile(
     r"|[Tt]h(?:is|ese) (?:slides?|lesson|chapter|lecture))\b"
     r"|[讓让]我[們们]|本[課课章]|(?:이|이번) (?:슬라이드|장에서|강의)|[!！]$"
 )
+# Where the course has been and where it goes next, which is nothing to learn.
+_SIGNPOST = re.compile(
+    r"(?i)^(?:so far|up to now|until now|last (?:time|week)|to recap|next,? we|congratulations)\b"
+    r"|\b(?:you|we)(?: have|['’]ve) (?:\w+ )?(?:\w+ed|seen|learnt|built|done)\b"
+    r"|\b(?:you|we) are (?:now )?ready\b"
+    r"|\b(?:you|we)(?: will|['’]ll) (?:\w+ )?(?:learn|see|explore|cover|discuss|look)\b"
+    r"|\b(?:previous|last|next|this) (?:lesson|lecture|chapter|episode|video|module)\b"
+    r"|到目前[為为]止|[上下前本]一?[節节堂]?[課课章]|(?:你|我[們们])(?:已|[將将])|恭喜"
+    r"|지금까지|(?:지난|다음|이번) (?:시간|강의|장)"
+)
 _ASIDE = re.compile(
     r"(?i)[\W\d]*(?:exercises?|problems|homework|assignments?|challenge|(?:\w+-\w+ )?quiz|prerequisites?"
     r"|check your understanding|review (?:questions|(?:&|and) self.study)|self.study|learning objectives"
@@ -50,10 +60,22 @@ def weigh(passages: Sequence[Passage]) -> list[Substance]:
                 values.append(value)
         shared = sum(min(1, math.log(spread[term], 5)) for term in vocabulary) / max(1, len(vocabulary))
         worth = math.sqrt(sum(values)) * (0.5 + shared) * (0.5 + len(values) / max(1, len(parts)))
-        weighed.append(
-            Substance(passage, len(values), worth * (0.15 if _ASIDE.fullmatch(passage.heading) else 1))
-        )
+        weighed.append(Substance(passage, len(values), worth * _teaching_share(passage, parts)))
     return weighed
+
+
+def _teaching_share(passage: Passage, parts: list[str]) -> float:
+    """Less than 1 for exercises, questions, code and talk of the course, above all at the opening."""
+    if _ASIDE.fullmatch(passage.heading):
+        return 0.15
+    signposts = [bool(_SIGNPOST.search(sentence)) for sentence in parts]
+    prose = sum(
+        len(part)
+        for part, signpost in zip(parts, signposts, strict=True)
+        if not (signpost or part[-1] in "?？")
+    )
+    share = (prose / max(1, len(passage.text))) ** 2
+    return max(0.1, share / 2 if any(signposts[:1]) else share)
 
 
 def _value(sentence: str) -> float:

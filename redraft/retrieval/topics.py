@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from redraft.domain.errors import TopicNotCovered
 from redraft.domain.material import Passage
-from redraft.retrieval.search import Index
-from redraft.text import CJK, HANGUL, language_of, sentences, terms
+from redraft.retrieval.search import Closeness, Index, Match, fuse
+from redraft.text import CJK_RUN, HANGUL, language_of, sentences, terms
 
 _LIST = re.compile(
     r"(?i)\s(?:and|or|vs\.?|versus|&|및)\s|[,;、，與与]|以及|(?<=\w\w)[和及](?=\w\w)|(?<=\w\w)[와과]\s"
@@ -19,31 +19,31 @@ _FRAMING = re.compile(
     r"|的|基本|概念|原理|定[義义]|差[異异]|[種种][類类]|[簡简]介|相[關关]|[優优]缺[點点]|개념|기본|종류|차이점?|관련"
     rf"|(?<=[{HANGUL}]{{2}})(?:의|[을를은는]|에서?)(?!\w)"
 )
-_RUN = re.compile(f"[{CJK}]+")
 _MOST_EXAMINED = 400
 
 
-def passages_on(topics: Sequence[str], passages: Sequence[Passage]) -> list[list[tuple[Passage, float]]]:
-    """For each topic its passages, best first, with scores as a share of the best."""
+def passages_on(
+    topics: Sequence[str], passages: Sequence[Passage], closeness: Closeness | None = None
+) -> list[list[Match]]:
+    """For each topic the passages that name it or are close to it in meaning, best first, scored up to 1."""
     index = Index(passages)
     found = []
     for topic in topics:
         parts = [_matches(part, index, passages) for part in _LIST.split(topic) if terms(part)]
         matches = [match for part in parts for match in part] if parts and all(parts) else []
-        if not (matches := matches or (_matches(topic, index, passages) if len(parts) > 1 else [])):
+        matches = matches or (_matches(topic, index, passages) if len(parts) > 1 else [])
+        best = dict(sorted(matches, key=lambda match: match[1]))
+        if not (fused := fuse(list(best.items()), (closeness or {}).get(topic), passages)):
             raise TopicNotCovered(_not_covered(topic, passages))
-        best: dict[Passage, float] = {}
-        for passage, score in sorted(matches, key=lambda match: -match[1]):
-            best.setdefault(passage, score)
-        found.append(list(best.items()))
+        found.append(fused)
     return found
 
 
-def _matches(topic: str, index: Index, passages: Sequence[Passage]) -> list[tuple[Passage, float]]:
+def _matches(topic: str, index: Index, passages: Sequence[Passage]) -> list[Match]:
     subject = unicodedata.normalize("NFKC", topic)
     subject = bare if terms(bare := _FRAMING.sub(" ", subject)) else subject
-    if len(lone := subject.strip()) == 1 and _RUN.match(lone):
-        # A word of one character is no pair, so the index cannot find it.
+    if len(lone := subject.strip()) == 1 and CJK_RUN.match(lone):
+        # A word of one character is no pair, so the tests below cannot see it.
         counts = [(passage, f"{passage.heading}{passage.text}".count(lone)) for passage in passages]
         return [(passage, min(1, count / 3)) for passage, count in counts if count]
     scored = index.scored(subject)
@@ -65,9 +65,9 @@ def _is_about(subject: str, passage: Passage) -> bool:
 def _share(subject: str, text: str) -> float:
     """How much of the subject the text holds, counting two Chinese or Korean characters as a word."""
     present = set(terms(text))
-    words = set(terms(_RUN.sub(" ", subject)))
+    words = set(terms(CJK_RUN.sub(" ", subject)))
     held, total = float(len(words & present)), float(len(words))
-    for run in _RUN.findall(subject):
+    for run in CJK_RUN.findall(subject):
         total += len(run) / 2
         if len(run) == 1:
             held += (run in text) / 2

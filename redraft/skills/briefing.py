@@ -42,7 +42,12 @@ def queries_of(request: str, plan: Plan) -> list[str]:
 
 
 def make_brief(
-    request: str, plan: Plan, material: Sequence[Passage], context_tokens: int | None, seed: str, closeness: Closeness | None = None
+    request: str,
+    plan: Plan,
+    material: Sequence[Passage],
+    context_tokens: int | None,
+    seed: str,
+    closeness: Closeness | None = None,
 ) -> Brief:
     # The rest of the window is for instructions, an earlier version and the reply.
     room = min(LONGEST_READ, int(context_tokens * 0.4)) if context_tokens else LONGEST_READ
@@ -57,7 +62,9 @@ def make_brief(
     return Brief(request=request, plan=plan, slots=slots, passages=passages)
 
 
-def _question_slots(plan: Plan, material: Sequence[Passage], tokens: int, seed: str, closeness: Closeness | None) -> list[Slot]:
+def _question_slots(
+    plan: Plan, material: Sequence[Passage], tokens: int, seed: str, closeness: Closeness | None
+) -> list[Slot]:
     choices = choose_passages(material, plan.topics, plan.question_count, tokens, closeness)
     # Types take turns along the material, so that each is spread over all of it.
     turns = sorted(
@@ -93,10 +100,14 @@ def _focus(passage: Passage, turn: int) -> str:
     return longest_first[turn] if turn < len(longest_first) else ""
 
 
-def _section_slots(plan: Plan, material: Sequence[Passage], room: int, closeness: Closeness | None) -> list[Slot]:
+def _section_slots(
+    plan: Plan, material: Sequence[Passage], room: int, closeness: Closeness | None
+) -> list[Slot]:
     size = sum(estimate_tokens(passage.text) for passage in material if passage.teachable)
     sections = ceil(plan.points / POINTS_A_SECTION) if plan.points else USUAL_SECTIONS
-    runs = divide(material, plan.topics, _run_tokens(size, sections, room, exact=bool(plan.points)))
+    runs = divide(
+        material, plan.topics, _run_tokens(size, sections, room, exact=bool(plan.points)), closeness
+    )
     slots = [Slot(id=f"s{number}", passage_ids=_ids(run)) for number, run in enumerate(runs, 1)]
     for slot, run in zip(slots, runs, strict=True):
         if sum(estimate_tokens(passage.text) for passage in run) > room and len(run) > 1:

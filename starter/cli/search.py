@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from starter.cli.output import Json, complete, print_json, say, visible
+from starter.cli.output import Json, complete, notify, print_json, say, visible
 
 LONGEST_QUERY = 2000
 
@@ -29,12 +29,16 @@ async def _search(query: str, materials: list[str], limit: int, *, as_json: bool
     from redraft.materials.scope import load_scope
     from redraft.retrieval.search import Index
     from redraft.settings import load_settings
+    from starter.cli.progress import reading_progress
+    from starter.connection import open_connection
     from starter.materials import resolve_materials
 
     if not query.strip() or len(query) > LONGEST_QUERY:
         raise BadInput(f"QUERY: give a topic or a question of 1 to {LONGEST_QUERY:,} characters.")
-    async with open_bench(load_settings()) as bench:
-        ids = await resolve_materials(bench.database, materials)
+    settings = load_settings()
+    async with open_bench(settings) as bench:
+        with open_connection(settings, notify) as connection, reading_progress() as on_file:
+            ids = await resolve_materials(connection, bench.database, materials, on_file)
         passages = await load_scope(bench.database, [Selection.parse(each) for each in ids])
         passages = [passage for passage in passages if passage.teachable]
         closeness = await bench.closeness([query], passages, keep=True)

@@ -62,3 +62,45 @@ def test_an_answer_gets_everything_if_it_fits_and_else_the_best_matches(slides):
 def test_material_that_teaches_nothing_is_refused():
     with pytest.raises(BadInput, match="Choose pages"):
         divide([LESSON[0].model_copy(update={"teachable": False})], [], 1000)
+
+
+def test_a_long_deck_does_not_crowd_out_a_short_lesson(slides):
+    course = [*slides, *LESSON]
+    for count in (2, 5, 12):
+        chosen = [choice.passages[0] for choice in choose_passages(course, [], count, 500)]
+        assert len(chosen) == count
+        assert len({passage.material_id for passage in chosen}) == 2
+
+
+def test_shares_grow_with_the_square_root_of_length():
+    def deck(name, slides):
+        text = "".join(
+            f"# Part {n}\n\nThe {name} valve {n} opens under high pressure.\n\n" for n in range(slides)
+        )
+        return read_material(f"{name}.md", text.encode()).passages
+
+    long, short = deck("steam", 90), deck("water", 10)
+    chosen = [choice.passages[0] for choice in choose_passages([*long, *short], [], 12, 500)]
+    assert sum(passage in short for passage in chosen) == 3
+
+
+def test_a_run_never_mixes_materials(slides):
+    runs = divide([*LESSON, *slides], [], 10**6)
+    assert [len({passage.material_id for passage in run}) for run in runs] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        "So far we have covered how a magnet attracts iron and how a field spreads around the magnet."
+        " In the next lecture you will learn how a magnet drives a current through a coil of wire.",
+        "The magnet program computes the field of a magnet at every point around the iron coil."
+        " The program then prints the field of the magnet as a table of numbers.\n\n```\n"
+        + "field = compute(magnet, point)\n" * 9
+        + "```",
+    ],
+)
+def test_a_passage_that_teaches_comes_before_a_recap_or_code(filler):
+    text = f"# One\n\n{filler}\n\n# Two\n\nA moving magnet induces a current in a coil of wire."
+    [choice] = choose_passages(read_material("magnets.md", text.encode()).passages, [], 1, 500)
+    assert choice.passages[0].heading == "Two"

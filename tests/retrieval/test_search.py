@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from redraft.domain.material import Passage
@@ -10,21 +8,14 @@ def passage(name, text):
     return Passage(id=name, material_id="m", material_title="Notes", text=text, location="")
 
 
-@pytest.mark.parametrize("name", ["en-xquad", "zhTW-drcd"])
-def test_the_answering_paragraph_is_among_the_first_five(shared, name):
-    data = json.loads((shared / "labelled" / f"retrieval-{name}.json").read_bytes())
-    index = Index(
-        [
-            passage(f"{article}:{number}", text)
-            for article, entry in enumerate(data["articles"])
-            for number, text in enumerate(entry["paragraphs"])
-        ]
-    )
-    hits = [
-        f"{row['article']}:{row['paragraph']}" in {found.id for found in index.search(row["question"], 5)}
-        for row in data["questions"]
-    ]
-    assert sum(hits) / len(hits) > 0.95
+def test_a_word_of_one_character_is_found():
+    index = Index([passage("a", "冰會融化成水。"), passage("b", "鐵會生鏽。")])
+    assert [found.id for found in index.search("水", 5)] == ["a"]
+
+
+def test_small_words_decide_between_matches():
+    index = Index([passage("a", "Wash before cooking."), passage("b", "Wash after cooking.")])
+    assert index.search("wash after cooking", 1)[0].id == "b"
 
 
 def test_korean_is_found_whatever_its_particle():

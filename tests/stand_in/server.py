@@ -89,9 +89,12 @@ class StandIn:
         self._thread.join()
         self._loop.close()
 
+    def _routes(self):
+        return [web.post("/v1/chat/completions", self._serve)]
+
     async def _start(self):
         app = web.Application(client_max_size=64 * 2**20)
-        app.router.add_post("/v1/chat/completions", self._serve)
+        app.add_routes(self._routes())
         self._runner = web.AppRunner(app, handler_cancellation=True, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
