@@ -17,7 +17,7 @@ from redraft.materials.document import MAX_BYTES
 from redraft.materials.markup import Element, attribute, tag_of
 
 MAX_MEMBERS = 100_000
-MAX_MARKS = 2_500_000
+MAX_MARKS = 2_000_000
 """Tags and attributes in one part. Each takes up to 250 bytes once parsed, however short it is."""
 
 _KINDS = {"document": ("a Word document", ".docx"), "presentation": ("a PowerPoint presentation", ".pptx")}

@@ -29,7 +29,8 @@ _Line = tuple[int, str]
 def read_subtitles(name: str, data: bytes) -> Document:
     text = re.sub(r"\r\n?", "\n", decode(name, data)).strip()
     # Automatic captions open a cue with a line of one space, which would be taken for its end.
-    text = re.sub(r"(?m)^([^\n]{0,40}-->.{0,200}\n) +\n(?=\S)(?!\d+\n)", r"\1", text)
+    text = re.sub(r"(?m)^([^\n]{0,40}-->.{0,200}\n) +\n(?=\S)(?!\d+ *\n|.{0,40}-->)", r"\1", text)
+    text = "\n".join(line.strip() for line in text.split("\n"))
     try:
         cues = webvtt.from_buffer(io.StringIO(text), "vtt" if text.startswith("WEBVTT") else "srt").captions
     except (MalformedFileError, MalformedCaptionError) as error:

@@ -151,7 +151,7 @@ def long_deck():
         ("a.pptx", lambda: pictures_only(pptx.Presentation), "only pictures"),
         ("a.docx", lambda: declaring(201 * 2**20), "200 MB"),
         ("a.docx", lambda: declaring(100), "damaged"),
-        ("a.docx", lambda: word("<w:p/>" * 2_500_001), "2,500,000"),
+        ("a.docx", lambda: word("<w:p/>" * 2_000_001), "2,000,000"),
         ("a.pptx", long_deck, "5,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -52,6 +52,11 @@ def test_utf_16_is_refused(ending):
         read_material(f"a.{ending}", SAMPLES[ending][0].encode("utf-16"))
 
 
+def test_spaces_at_the_ends_of_a_cues_lines_change_nothing():
+    text, expected = SAMPLES["srt"]
+    assert cited("a.srt", text.replace("\n", "  \n").encode()) == expected
+
+
 @pytest.mark.parametrize("name", ["a.srt", "a.vtt", "a.ipynb"])
 def test_prose_with_another_ending_is_refused(name):
     with pytest.raises(BadInput, match=f"{name} is damaged or is not"):
