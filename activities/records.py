@@ -72,7 +72,7 @@ class Records(Steps):
                 run_id=opening.run_id,
                 request=opening.request,
                 terms=terms,
-                experiment_config=experiment_config(terms, settings),
+                experiment_config=experiment_config(opening.request, terms, settings),
                 created_at=opening.started_at,
             ),
         )

@@ -6,6 +6,7 @@ from functools import partial
 from pydantic import BaseModel
 from temporalio import activity
 
+from activities.generation import Written
 from activities.workshop import Steps
 from redraft.domain.coverage import outline_of
 from redraft.domain.draft import Question
@@ -18,7 +19,7 @@ from redraft.llm.prices import has_price
 from redraft.skills.briefing import make_brief, make_fresh_brief, queries_of
 from redraft.skills.planner import make_plan
 from redraft.skills.registry import registry
-from redraft.store.drafts import load_draft
+from redraft.store.drafts import load_draft, load_first_draft
 from redraft.store.jobs import JobRecord, load_job, note_progress, save_plan
 from redraft.store.materials import material_info
 from redraft.store.tasks import Task, recorded
@@ -38,6 +39,7 @@ class Retrieved(BaseModel):
     brief_id: str
     passages: int
     batches: list[Batch]
+    writing_tasks: list[str] = []
 
 
 class Retrieval(Steps):
@@ -54,7 +56,8 @@ class Retrieval(Steps):
                 job.request, skills, await self.workshop.material(job), model
             )
             rollout = self.workshop.settings.learning_rollout
-            planned.plan.style = await user_defaults(self.database, job.id, job.request.user_id, rollout)
+            if not job.request.experiment:
+                planned.plan.style = await user_defaults(self.database, job.id, job.request.user_id, rollout)
             await save_plan(self.database, job, planned.plan, warnings + planned.warnings)
         await self._outline(job)
         counts = [f"{part.count} {part.type.replace('_', ' ')}" for part in planned.plan.parts]
@@ -86,6 +89,26 @@ class Retrieval(Steps):
             task.output = brief
         return Retrieved(
             brief_id=task.id, passages=len(brief.passages), batches=batches(brief.slots, job.terms)
+        )
+
+    @activity.defn
+    async def adopt_first_draft(self, planning: Planning) -> Retrieved:
+        """Records a given draft as if the job had planned, retrieved and written it."""
+        job = await load_job(self.database, planning.job_id)
+        first = await load_first_draft(self.database, job.request.first_draft or "")
+        async with recorded(self.database, Task(_plan_id(job), job.id, "planner", 0, output=first.brief)):
+            await save_plan(self.database, job, first.brief.plan, await self._warnings(job))
+        await self._outline(job)
+        tasks = []
+        for batch in batches(first.brief.slots, job.terms):
+            items = Written(items=[item for item in first.items if item.id in batch.item_ids])
+            task = Task(
+                f"{job.id}/1/given/{batch.item_ids[0]}", job.id, "first_draft", 1, _plan_id(job), items
+            )
+            async with recorded(self.database, task):
+                tasks.append(task.id)
+        return Retrieved(
+            brief_id=_plan_id(job), passages=len(first.brief.passages), batches=[], writing_tasks=tasks
         )
 
     async def _outline(self, job: JobRecord) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 
 from redraft.critics import claims, quality
-from redraft.domain.request import Critic
+from redraft.domain.request import Critic, JobRequest
 from redraft.domain.terms import Terms
 from redraft.settings import Settings
 from redraft.skills import desk, exam, planner, prose, summary
@@ -18,16 +18,29 @@ WORKFLOW_TYPES = {
 }
 
 
-def experiment_config(terms: Terms, settings: Settings) -> ExperimentConfig:
+def experiment_config(request: JobRequest, terms: Terms, settings: Settings) -> ExperimentConfig:
+    tag = request.experiment
     known = settings.all_providers
     providers = {role.value: known[name] for role, name in terms.providers.items() if name in known}
     return ExperimentConfig(
-        workflow_type=WORKFLOW_TYPES[tuple(terms.standards.critics)],
+        workflow_type=_workflow_type(request, terms),
+        experiment_id=tag.id if tag else None,
+        repeat=tag.repeat if tag else None,
+        seed=tag.seed if tag else None,
         mode=terms.standards.mode,
         models={role: provider.model for role, provider in providers.items()},
         temperature={role: provider.temperature for role, provider in providers.items()},
         prompt_hashes=_prompt_hashes(settings) if providers else {},
     )
+
+
+def _workflow_type(request: JobRequest, terms: Terms) -> str:
+    """Of an experiment's jobs, only the arms carry the arms' types."""
+    if request.experiment and request.experiment.evaluation:
+        return "evaluation"
+    if request.experiment and not request.first_draft:
+        return "first_draft"
+    return WORKFLOW_TYPES[tuple(terms.standards.critics)]
 
 
 def _prompt_hashes(settings: Settings) -> dict[str, str]:

@@ -22,6 +22,7 @@ class Commission(BaseModel):
     job_id: str
     terms: Terms
     deadline: datetime
+    has_first_draft: bool = False
 
 
 @workflow.defn
@@ -30,6 +31,7 @@ class CriticLoop:
     def __init__(self, commission: Commission) -> None:
         self._job_id, self._terms = commission.job_id, commission.terms
         self._limits = Limits(commission.deadline)
+        self._has_first_draft = commission.has_first_draft
         self._story: list[str] = []
 
     @workflow.run
@@ -49,17 +51,11 @@ class CriticLoop:
     async def _loop(self) -> StopReason | None:
         """Why the loop stopped, or None if it has no draft."""
         limits = self._limits
-        plan = await limits.one(
-            partial(
-                step, Retrieval.plan, Planning(job_id=self._job_id), "Route and plan", limits.seconds_left
-            )
-        )
-        if not plan or not (retrieved := await self._retrieve(1)):
+        if not (retrieved := await (self._adopt() if self._has_first_draft else self._prepare())):
             return None
-        self._tell(f"Plan: {plan}, from {retrieved.passages} passages")
         best: Standing | None = None
         for iteration in range(1, self._terms.max_iterations + 1):
-            if best and not self._terms.rag_cache:
+            if best and not (self._terms.rag_cache or self._has_first_draft):
                 retrieved = await self._retrieve(iteration) or retrieved
             outcome = await self._round(iteration, retrieved, best)
             if not outcome:
@@ -69,6 +65,23 @@ class CriticLoop:
             if reason := why_stop(best, iteration, self._terms.max_iterations, limits.reached):
                 return reason
         return StopReason.MAX_ITERATIONS
+
+    async def _prepare(self) -> Retrieved | None:
+        planning = Planning(job_id=self._job_id)
+        limits = self._limits
+        plan = await limits.one(
+            partial(step, Retrieval.plan, planning, "Route and plan", limits.seconds_left)
+        )
+        if plan and (retrieved := await self._retrieve(1)):
+            self._tell(f"Plan: {plan}, from {retrieved.passages} passages")
+            return retrieved
+        return None
+
+    async def _adopt(self) -> Retrieved | None:
+        planning = Planning(job_id=self._job_id)
+        return await self._limits.one(
+            partial(bookkeeping, Retrieval.adopt_first_draft, planning, "Take the given draft")
+        )
 
     async def _retrieve(self, iteration: int) -> Retrieved | None:
         retrieving = Retrieving(job_id=self._job_id, iteration=iteration)
@@ -88,6 +101,8 @@ class CriticLoop:
         terms = self._terms
         if best:
             written = await write(round, best.repairs, self._limits)
+        elif retrieved.writing_tasks:
+            written = retrieved.writing_tasks
         elif terms.candidates > 1 and terms.panel:
             written = await best_of(terms.candidates, round, retrieved.batches, terms.panel, self._limits)
         else:

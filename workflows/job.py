@@ -138,7 +138,7 @@ class RedraftJob:
 
     async def _draft(self, request: JobRequest, terms: Terms) -> None:
         job_id = workflow.info().workflow_id
-        ending = await (self._reopen(job_id) if request.reopens else self._loop(job_id, terms))
+        ending = await (self._reopen(job_id) if request.reopens else self._loop(job_id, request, terms))
         closing = Closing(job_id=job_id, ending=ending, at=workflow.now())
         opened = await patient_bookkeeping(Records.end_job, closing, f"Record the draft: {ending.status}")
         review = self._clerk.review
@@ -149,12 +149,14 @@ class RedraftJob:
     async def _reopen(self, job_id: str) -> Ending:
         return await bookkeeping(Records.adopt_draft, job_id, "Take over the earlier job's last version")
 
-    async def _loop(self, job_id: str, terms: Terms) -> Ending:
+    async def _loop(self, job_id: str, request: JobRequest, terms: Terms) -> Ending:
         deadline = workflow.info().workflow_start_time + timedelta(seconds=terms.timeout_seconds)
         try:
             loop = await workflow.start_child_workflow(
                 CriticLoop.run,
-                Commission(job_id=job_id, terms=terms, deadline=deadline),
+                Commission(
+                    job_id=job_id, terms=terms, deadline=deadline, has_first_draft=bool(request.first_draft)
+                ),
                 id=f"{job_id}/loop",
                 static_summary="Write, check and repair the draft",
             )

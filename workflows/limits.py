@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from temporalio import workflow
-from temporalio.exceptions import ActivityError, CancelledError, ChildWorkflowError
+from temporalio.exceptions import ActivityError, ApplicationError, CancelledError, ChildWorkflowError
 
 from redraft.domain.errors import CostLimit
 from redraft.domain.job import Failure, StopReason
@@ -61,7 +61,7 @@ class Limits:
             async with self._places:
                 try:
                     results[index] = await call()
-                except (ActivityError, ChildWorkflowError) as error:
+                except (ActivityError, ApplicationError, ChildWorkflowError) as error:
                     if not isinstance(error.cause, CancelledError):
                         self.failures.append(failure_of(error))
 

@@ -102,3 +102,10 @@ class Assignment(BaseModel):
     slot: Slot
     earlier: Item | None = None
     problems: list[str] = []
+
+
+class FirstDraft(BaseModel):
+    """A draft that a job starts from instead of writing one: someone's exam, or an experiment's."""
+
+    brief: Brief
+    items: list[Item]

@@ -39,6 +39,7 @@ class Role(StrEnum):
     CRITIC = "critic"
     JUDGE = "judge"
     FEEDBACK = "feedback"
+    EVALUATOR = "evaluator"
     EMBEDDING = "embedding"
 
 
@@ -106,6 +107,15 @@ def check_job_id(job_id: str) -> None:
         raise BadInput(f"The id {job_id!r} cannot name a job: use printable characters, and no slash.")
 
 
+class ExperimentTag(BaseModel, extra="forbid"):
+    """Marks a job as part of an experiment: an arm, its first draft, or an `evaluation` of a result."""
+
+    id: Name
+    repeat: int = 1
+    seed: int | None = None
+    evaluation: bool = False
+
+
 class JobRequest(BaseModel, extra="forbid"):
     """The input of `RedraftJob`. The worker fills in what is left out."""
 
@@ -126,6 +136,8 @@ class JobRequest(BaseModel, extra="forbid"):
     review: bool = True
     review_timeout_seconds: Seconds | None = None
     reopens: Name | None = Field(None, description="A closed job, whose last version is reviewed again.")
+    first_draft: Name | None = Field(None, description="A stored draft, which the loop starts from.")
+    experiment: ExperimentTag | None = None
     debug_mode: bool = False
     providers: dict[Role, Name] | None = Field(None, description="The provider's name for each role.")
 

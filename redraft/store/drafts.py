@@ -1,11 +1,15 @@
 """Drafts, which workflows pass around by id."""
 
+import hashlib
+
 import sqlalchemy as sa
 
 from redraft.domain.checked import CheckedDraft
+from redraft.domain.errors import NotFound
+from redraft.domain.plan import FirstDraft
 from redraft.store.database import Database
 from redraft.store.jobs import while_running
-from redraft.store.tables import drafts
+from redraft.store.tables import drafts, first_drafts
 
 
 async def save_draft(database: Database, job_id: str, draft_id: str, checked: CheckedDraft) -> None:
@@ -21,6 +25,19 @@ async def save_best_draft(database: Database, job_id: str, draft_id: str, checke
 async def load_draft(database: Database, draft_id: str) -> CheckedDraft:
     [row] = await database.rows(sa.select(drafts.c.body).where(drafts.c.id == draft_id))
     return CheckedDraft.model_validate(row["body"])
+
+
+async def save_first_draft(database: Database, first: FirstDraft) -> str:
+    """Returns its id, which follows from its content."""
+    draft_id = f"d-{hashlib.sha256(first.model_dump_json().encode()).hexdigest()[:16]}"
+    await database.write(database.insert_new(first_drafts, id=draft_id, body=first.model_dump(mode="json")))
+    return draft_id
+
+
+async def load_first_draft(database: Database, draft_id: str) -> FirstDraft:
+    if not (rows := await database.rows(sa.select(first_drafts.c.body).where(first_drafts.c.id == draft_id))):
+        raise NotFound(f"first_draft: the store holds no draft {draft_id!r}.")
+    return FirstDraft.model_validate(rows[0]["body"])
 
 
 def _upsert(database: Database, job_id: str, draft_id: str, checked: CheckedDraft) -> sa.Insert:

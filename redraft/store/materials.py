@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from redraft.domain.errors import NotFound
 from redraft.domain.material import Material, MaterialInfo
 from redraft.store.database import Database
+from redraft.store.embeddings import forget_embeddings
 from redraft.store.tables import materials, uploads
 
 
@@ -36,7 +37,9 @@ async def list_materials(database: Database) -> list[MaterialInfo]:
 async def forget_material(database: Database, material_id: str) -> MaterialInfo:
     if not (info := await material_info(database, material_id)):
         raise NotFound(f"No material has the id {material_id!r}. `redraft materials` lists them.")
-    await database.write(sa.delete(materials).where(materials.c.id == material_id))
+    await database.write(
+        forget_embeddings(material_id), sa.delete(materials).where(materials.c.id == material_id)
+    )
     return info
 
 

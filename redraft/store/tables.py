@@ -86,6 +86,14 @@ drafts = sa.Table(
     _created_at(),
 )
 
+first_drafts = sa.Table(
+    "first_drafts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("body", JSON, nullable=False),
+    _created_at(),
+)
+
 versions = sa.Table(
     "versions",
     metadata,
