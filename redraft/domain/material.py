@@ -1,6 +1,6 @@
 """Course material as the rest of Redraft sees it: passages that know where they stand."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class Passage(BaseModel, frozen=True):
@@ -42,6 +42,8 @@ class Source(BaseModel, frozen=True):
     location: str | None = None
     evidence: str
     passage_id: str | None = None
+    stated_page: int | None = Field(default=None, exclude_if=lambda page: page is None)
+    """The page that an exam from elsewhere cites for the quote."""
 
     @classmethod
     def within(cls, passage: Passage, evidence: str) -> "Source":
