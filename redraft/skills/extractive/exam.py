@@ -76,6 +76,8 @@ def _merit(subject: Subject, glossary: Glossary) -> float:
         - 2.0 * everywhere
         - 2.5 * ordinary
         - 2.0 * term.is_name
+        - 4.0 * term.is_passing_name
+        - 3.0 * (ordinary and not term.heads and len(term.positions) < 3)
         - 1.0 * bool(statement.grammar.hedge.search(statement.text))
         - statement.roughness
     )

@@ -15,6 +15,7 @@ from redraft.skills.extractive.statements import (
     Statement,
     find_statements,
     grammar_for,
+    outside_exercises,
     prose_lines,
 )
 
@@ -57,6 +58,20 @@ class Term:
         )
 
     @property
+    def is_passing_name(self) -> bool:
+        """A person or a place that the material names, and says little about."""
+        return (
+            self.is_name
+            and all(word.istitle() for form in self.forms for word in form.split())
+            and sum(
+                mention.identity == self.identity and mention.part is Part.SUBJECT
+                for statement in self.statements
+                for mention in statement.mentions
+            )
+            < 2
+        )
+
+    @property
     def is_key(self) -> bool:
         return self.part is Part.DEFINED or (len(self.positions) > 1 and self.weight >= 1)
 
@@ -72,7 +87,14 @@ class Glossary:
         """The key term that is mentioned, unless a noun follows, of whose phrase it is only the start."""
         following = re.match(" ([a-z]+)", mention.after)
         is_cut = following and following[1] in self.nouns and mention.part < Part.DEFINED
-        return None if is_cut else self.terms.get(mention.identity)
+        term = self.terms.get(mention.identity)
+        return None if is_cut or not term or self._runs_on(term, mention) else term
+
+    def _runs_on(self, term: Term, mention: Mention) -> bool:
+        """Chinese marks no words, so only a longer key term shows that this is the start of one."""
+        return bool(re.match("[一-鿿]", mention.after)) and any(
+            term.grammar.identity(mention.term + mention.after[:size]) in self.terms for size in range(1, 7)
+        )
 
 
 def build_glossary(passages: Sequence[Passage]) -> Glossary:
@@ -80,7 +102,7 @@ def build_glossary(passages: Sequence[Passage]) -> Glossary:
     found: dict[str, Term] = {}
     statements: dict[str, Statement] = {}
     headings: defaultdict[Grammar, set[str]] = defaultdict(set)
-    for position, passage in enumerate(passages):
+    for position, passage in outside_exercises(passages):
         grammar = grammars[passage.material_id]
         headings[grammar].add(passage.heading)
         for line in prose_lines(passage):
@@ -121,7 +143,7 @@ def _count(line: str, position: int, grammar: Grammar, found: dict[str, Term]) -
             identity = grammar.identity(form)
             term = found.setdefault(identity, Term(identity, grammar))
             term.forms[form] += 1
-            if line[max(start - 2, 0) : start].strip(". "):
+            if line[max(start - 2, 0) : start].strip(". –—―"):
                 term.inner_forms.add(form)
             term.positions.append(position)
             named.append((start, end, term))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -16,12 +16,14 @@ LONGEST = 260
 """Characters in a sentence that a student can still take in at one reading."""
 
 _MARKER = re.compile(r"^(?:[^\w“\"‘「(（]+|\d{1,2}[.)] )")
-_ENTRY = re.compile(r"([^:：–—,.。，]{2,40}?)(?: ?[:：] ?| [–—-] ?)(\S.{11,})")
+_ENTRY = re.compile(r"([^:：–—―,.。，]{2,40}?)(?: ?[:：] ?| [–—―-] ?)(\S.{11,})")
+_INTO_FORMULA = re.compile(r",? (?:and|which) (?:is|are) (?:\w+ ){0,2}as follows:$")
 # Such as "grep finds lines that match a pattern.", where a small letter shows a name.
 _NAMED = re.compile(r"([a-z][a-z\d-]{1,15}) ((?!is |was |has )[a-z]{2,}s [^:]{11,}\.)")
 _EXERCISES = re.compile(
-    r"(?i)^\W*(?:exercises?|homework|assignments?|quiz|problems|challenge|references|acknowledge?ments|"
-    r"check your understanding|[習习]題|习题|作[業业]|挑[戰战]|연습 ?문제|과제|이해도 점검)\W*$"
+    r"(?i)^[\W\d]*(?:(?:review|practice|chapter) (?:questions|problems|exercises)|"
+    r"exercises?|homework|assignments?|quiz|problems|challenge|references|acknowledge?ments|"
+    r"check your understanding|[習习]題|习题|作[業业]|挑[戰战]|연습 ?문제|과제|이해도 점검)[\W\d]*$"
 )
 _NOT_PROSE = re.compile(
     r"[\u2190-\u23ff?？!！=<>{}|\\_@©…→`*\[\]]|\.\.\.|https?:|www\.|\w\(\)|\w\.[a-z]{2,5}\b|[:：;；]"
@@ -105,9 +107,18 @@ def prose_lines(passage: Passage) -> Iterator[str]:
             yield bare
 
 
+def outside_exercises(passages: Sequence[Passage]) -> Iterator[tuple[int, Passage]]:
+    """Each with its position. A formula that was taken for a heading does not end the exercises."""
+    exercising = None
+    for position, passage in enumerate(passages):
+        if _EXERCISES.match(passage.heading):
+            exercising = passage.material_id
+        elif exercising != passage.material_id or "=" not in passage.heading:
+            exercising = None
+            yield position, passage
+
+
 def find_statements(passage: Passage, position: int, grammar: Grammar) -> Iterator[Statement]:
-    if _EXERCISES.match(passage.heading):
-        return
     lines = [
         sentences(line)
         for line in prose_lines(passage)
@@ -122,8 +133,10 @@ def find_statements(passage: Passage, position: int, grammar: Grammar) -> Iterat
         # On a slide or page, what ends in a colon leads into a list.
         if passage.page_number and evidence.endswith("："):
             continue
+        if evidence in openers and (labelled := _labelled(evidence, grammar)):
+            yield Statement(labelled[0], evidence, passage, position, grammar, labelled[1])
         # One label alone is more often a remark, such as "Hint:", than an entry of a glossary.
-        if len(entries) > 1 and evidence in entries:
+        elif len(entries) > 1 and evidence in entries:
             term, gloss = entries[evidence]
             mention = Mention(term, grammar.identity(term), "", evidence[len(term) :], Part.DEFINED)
             yield Statement(evidence, evidence, passage, position, grammar, [mention], gloss)
@@ -148,6 +161,23 @@ def _entry(line: str, grammar: Grammar) -> tuple[str, str] | None:
     describes = _is_prose(gloss) and not grammar.dependent.search(gloss) and len(terms(gloss)) >= 4
     in_own_language = grammar_of(language_of(line)) is grammar
     return (term, gloss) if is_term and describes and in_own_language else None
+
+
+def _labelled(line: str, grammar: Grammar) -> tuple[str, list[Mention]] | None:
+    """The sentence of `Term – A sentence about the term`, which its label shows to be a definition."""
+    if not (match := _ENTRY.fullmatch(line)) or not (label := match[1].strip()) or grammar.is_generic(label):
+        return None
+    sentence = _INTO_FORMULA.sub("", match[2])
+    if grammar.phrases(label) == [(0, len(label))]:
+        sentence = re.sub(r"^It(?= is an? )", lambda _: label, sentence)
+    if not (text := _standing_alone(sentence, grammar)):
+        return None
+    mentions = _mentions(text, grammar)
+    for index, mention in enumerate(mentions):
+        if mention.identity == grammar.identity(label) and grammar.subject_before.search(mention.before):
+            mentions[index] = replace(mention, part=Part.DEFINED)
+            return text, mentions
+    return (text, mentions) if re.search(rf"(?i)\b{re.escape(label)}\b", text) else None
 
 
 def _standing_alone(sentence: str, grammar: Grammar) -> str | None:

@@ -20,6 +20,8 @@ _LIGHT_VERB = re.compile(
     "了解|理解|得到|产生|形成|存在|属于|导致|允许|组成|证明|计算|查看|拟合|适合|给定|绘制|调用|添加"
 )
 
+_MENTION = re.compile("一词|一语")
+
 
 @cache
 def _converter(direction: str) -> Callable[[str], str]:
@@ -55,22 +57,30 @@ def _phrases(text: str) -> list[Span]:
             not rest or re.match(r"[是的，。、：」”和与可会]|模型|线|法", rest) or _LIGHT_VERB.match(rest)
         )
         verbal_noun = kind == "v" and len(word) == 2 and after_noun and closes and not _LIGHT_VERB.match(word)
-        is_suffix = word in "点线图法率值量器" and bool(marked) and marked[-1][2]
+        is_suffix = word in "点线图法率值量器式" and bool(marked) and marked[-1][2]
         is_noun = (
             kind.startswith("n") or kind in {"vn", "b", "j", "an"} or is_suffix or _is_set_term(word, kind)
         )
-        marked.append(
-            (offset, offset + len(word), bool(is_noun or verbal_noun) and not _LIGHT_VERB.match(word))
-        )
+        inside = (is_noun or verbal_noun or _classifies(words, index)) and not _MENTION.fullmatch(word)
+        marked.append((offset, offset + len(word), bool(inside) and not _LIGHT_VERB.match(word)))
         offset += len(word)
     runs = [list(run) for inside, run in groupby(marked, lambda word: word[2]) if inside]
     quoted = [match.span(1) for match in re.finditer(r"[「“](\w{2,10})[」”]", text)]
-    latin = [match.span() for match in re.finditer(r"[A-Z][A-Za-z-]+(?: [A-Za-z][A-Za-z-]+)*", text)]
-    found = [(run[0][0], run[-1][1]) for run in runs if 2 <= run[-1][1] - run[0][0] <= 8]
+    english = re.finditer(r"[A-Z][A-Za-z-]+(?: [A-Za-z][A-Za-z-]+)*", text)
+    latin = [match.span() for match in english if match[0].count(" ") < 3]
+    found = [(run[0][0], run[-1][1]) for run in runs if 2 <= run[-1][1] - run[0][0] <= 10]
     free = [
         span for span in found + latin if not any(span[0] < end and start < span[1] for start, end in quoted)
     ]
     return sorted(quoted + free)
+
+
+def _classifies(words: list[tuple[str, str]], index: int) -> bool:
+    """An adjective straight before a noun, with no adverb of degree, is part of its name: 自由電子."""
+    word, kind = words[index]
+    before_noun = any(tag.startswith("n") and len(noun) > 1 for noun, tag in words[index + 1 : index + 2])
+    graded = index > 0 and words[index - 1][1] in {"d", "zg"}
+    return kind == "a" and len(word) == 2 and before_noun and not graded
 
 
 def _is_set_term(word: str, kind: str) -> bool:
@@ -118,7 +128,7 @@ def _grammar(script: Callable[[str], str], wording: Wording) -> Grammar:
         subject_before=pattern("^(?:術語|所謂的?)?[「“]?$"),
         subject_after=pattern("(?![」”]?[的和與及或、中])"),
         defined_after=pattern(
-            "[」”]? ?(?:[（(][^（()）]*[)）])? ?(?:是(?!否)|指的?是?|意味|就是|定義為|意指)"
+            "[」”]? ?(?:[（(][^（()）]*[)）])? ?(?:一詞，?)?(?:是(?!否)|指的?是?|意味|就是|定義為|意指)"
         ),
         named_before=pattern("(?:稱為|稱作|叫做|稱之為|^[A-Za-z] 是) ?[「“]?$"),
         listed_before=pattern("(?:[、或/（(]|以及|例如|包括) ?[「“]?$"),

@@ -1,0 +1,50 @@
+import pytest
+
+from redraft.materials.reading import read_material
+from redraft.skills.extractive.glossary import build_glossary
+from redraft.skills.extractive.languages.chinese import TRADITIONAL
+from redraft.skills.extractive.statements import Part
+
+
+def glossary(text):
+    return build_glossary(read_material("a.md", text.encode()).passages)
+
+
+@pytest.mark.parametrize("separator", [" – ", " ― ", " — ", ": "])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Osmosis is a movement of water across a membrane.",
+        "It is a movement of water across a membrane.",
+        "Osmosis is a movement of water across a membrane, which is measured as follows:",
+    ],
+)
+def test_a_labelled_sentence_defines_its_label(separator, sentence):
+    [statement] = glossary(f"Osmosis{separator}{sentence}").statements
+    assert statement.text == "Osmosis is a movement of water across a membrane."
+    assert statement.evidence == f"Osmosis{separator}{sentence}"
+    assert statement.mentions[0].part is Part.DEFINED
+
+
+def test_exercises_last_until_a_heading_that_is_no_formula():
+    found = glossary(
+        "# 2.5 Review questions\nA farmer owns a field with three fences.\n"
+        "# x = 2y\nA climber takes a rope to the wall.\n"
+        "# Cells\nThe nucleus is the organelle that stores genes."
+    )
+    assert [one.text for one in found.statements] == ["The nucleus is the organelle that stores genes."]
+
+
+def test_a_place_that_is_only_mentioned_is_a_passing_name():
+    found = glossary(
+        "Heavy rain falls on the hills of South Africa. Many rivers flow through South Africa in spring."
+    )
+    assert found.terms["south africa"].is_passing_name
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [("公眾領域一詞是指不受保護的作品", "公眾領域"), ("他們使用自由開源軟體。", "自由開源軟體")],
+)
+def test_a_chinese_term_is_taken_whole_and_alone(text, term):
+    assert term in [text[start:end] for start, end in TRADITIONAL.phrases(text)]
