@@ -16,6 +16,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSett
 
 from redraft.domain.errors import BadInput, describe
 from redraft.domain.feedback import Guardrails
+from redraft.domain.job import RuleLevel
 from redraft.domain.judgement import JudgeRules
 from redraft.domain.plan import Skill
 from redraft.domain.request import Dollars, Iterations, Mode, Role, Seconds
@@ -48,6 +49,7 @@ class Settings(BaseSettings):
     enable_partial_refinement: bool = True
     enable_context_precision: bool = False
     pass_mark: int = Field(4, ge=1, le=5)
+    rules: dict[str, RuleLevel] = {}
     max_cost_usd: Dollars = Decimal(2)
     max_tokens: int = Field(1_000_000, gt=0, le=10**12)
     timeout_seconds: Seconds = 900
@@ -74,6 +76,21 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - Path's own raises for ~nobody
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _known_rules(cls, levels: object) -> object:
+        if not levels or not isinstance(levels, dict):
+            return levels
+        from redraft.critics.rules import rule_levels
+
+        known = rule_levels({})
+        for name in levels:
+            if name not in known:
+                hint = _did_you_mean(str(name), known) or f". The rules are {', '.join(known)}"
+                raise ValueError(f"there is no rule named {name!r}{hint}")
+        # YAML reads a bare `off` as false.
+        return {name: RuleLevel.OFF if level is False else level for name, level in levels.items()}
 
     @model_validator(mode="after")
     def _roles_have_providers(self) -> Self:
@@ -160,7 +177,7 @@ def variable_names() -> dict[str, Location]:
     names: dict[str, Location] = {
         (field if field.startswith(_UNPREFIXED) else f"redraft_{field}").upper(): (field,)
         for field in Settings.model_fields
-        if field not in ("providers", "roles", "skills", "guardrails", "pairwise_judge")
+        if field not in ("providers", "roles", "rules", "skills", "guardrails", "pairwise_judge")
     }
     names |= {f"REDRAFT_{field.upper()}": ("guardrails", field) for field in Guardrails.model_fields}
     tunable = [(field,) for field in Provider.model_fields if field != "price"]

@@ -1,8 +1,9 @@
 """Settles a job's terms from its request and the settings."""
 
+from redraft.critics.rules import rule_levels
 from redraft.domain.draft import DisplayType
 from redraft.domain.errors import BadInput
-from redraft.domain.job import Standards
+from redraft.domain.job import RuleLevel, Standards
 from redraft.domain.judgement import JudgeStrategy
 from redraft.domain.request import Critic, JobRequest, Role, Selection
 from redraft.domain.terms import Panel, Terms
@@ -45,6 +46,9 @@ def terms_for(request: JobRequest, settings: Settings) -> Terms:
     embedding = providers.pop(Role.EMBEDDING, settings.embedding_provider)
     writer = settings.all_providers.get(providers.get(Role.WRITER, ""), Provider())
     critics = _critics(settings) if request.enabled_critics is None else request.enabled_critics
+    # The extractive engine asks by leaving gaps, so this warning would stand on most of its questions.
+    own_gaps = not providers and (request.first_draft is None or request.experiment is not None)
+    expected = {"blank_in_stem": RuleLevel.OFF} if own_gaps else {}
     return Terms(
         providers=providers,
         embedding=embedding,
@@ -53,6 +57,7 @@ def terms_for(request: JobRequest, settings: Settings) -> Terms:
             mode=request.critic_mode or settings.critic_mode,
             pass_mark=settings.pass_mark,
             context_precision=settings.enable_context_precision,
+            rules=rule_levels(expected | settings.rules),
         ),
         max_iterations=request.max_iterations or settings.max_critic_iterations,
         max_cost_usd=request.max_cost_usd or settings.max_cost_usd,

@@ -75,13 +75,13 @@ def answer_in_stem(question: Question) -> str | None:
 
 def mentions(text: str, phrase: str) -> bool:
     """Whether `phrase` stands in `text` as whole words. A Korean particle may follow it."""
-    phrase = re.sub(r"^(?:an?|the) ", "", _plain(phrase)).rstrip(".。")
-    if not phrase or phrase not in (text := _plain(text)):
+    phrase = re.sub(r"^(?:an?|the) ", "", plain(phrase)).rstrip(".。")
+    if not phrase or phrase not in (text := plain(text)):
         return False
     before = "[가-힣]" if "가" <= phrase[0] <= "힣" else "[a-z0-9_-]" if phrase[0].isascii() else "(?!)"
     after = "[a-z0-9_+#-]|['’]s" if phrase[-1].isascii() else "(?!)"
     return bool(re.search(f"(?<!{before}){re.escape(phrase)}(?!{after})", text))
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

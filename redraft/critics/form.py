@@ -1,9 +1,12 @@
 """Rules on an item's parts: its evidence, its options and its key."""
 
 import unicodedata
+from collections.abc import Sequence
 
 from redraft.domain.draft import Item, Question, QuestionType, Section
+from redraft.domain.material import Passage
 from redraft.domain.options import LETTERS
+from redraft.retrieval.quotes import find_quote
 
 # A key stands out when it passes the longest wrong option by both measures; width is in Latin letters.
 LONG_KEY_RATIO = 1.8
@@ -47,6 +50,20 @@ def evidence(item: Item) -> str | None:
         if not source.found
     ]
     return " ".join([*faults, mend])
+
+
+def wrong_page(item: Item, passages: Sequence[Passage]) -> str | None:
+    for source in item.sources:
+        if source.stated_page is None or source.page_number in (None, source.stated_page):
+            continue
+        # A sentence may stand on several pages, and any of them is rightly cited.
+        cited = [passage for passage in passages if passage.page_number == source.stated_page]
+        if not find_quote(source.evidence, cited).found:
+            return (
+                f"The quote is on page {source.page_number}, not on page {source.stated_page}. "
+                f"Cite page {source.page_number}."
+            )
+    return None
 
 
 def empty_stem(question: Question) -> str | None:

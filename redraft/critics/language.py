@@ -7,7 +7,7 @@ from typing import Any
 
 from redraft.domain.draft import Item, Question, QuestionType, Section
 from redraft.domain.material import Passage
-from redraft.text import HAN, HANGUL, KANA
+from redraft.text import HAN, HANGUL, KANA, sentences
 
 _HAN = re.compile(f"[{HAN}]")
 _HANGUL = re.compile(f"[{HANGUL}]")
@@ -25,8 +25,8 @@ _SIMPLIFIED = {"cn", "sg", "hans"}
 
 def wrong_language(item: Item, language: str) -> str | None:
     wanted = _subtags(language)[0]
-    sentences, phrases = _parts(item)
-    foreign = [text for text in sentences if _is_foreign(text, wanted, least=4)]
+    prose, phrases = _parts(item)
+    foreign = [text for text in prose if _is_foreign(text, wanted, least=4)]
     foreign += [text for text in phrases if _is_foreign(text, wanted, least=8)]
     if not foreign:
         return None
@@ -62,7 +62,10 @@ def _parts(item: Item) -> tuple[list[str], list[str]]:
     """The texts that must be sentences of the language, and those that may be a bare foreign term."""
     if isinstance(item, Question):
         answer = [item.answer] if item.type is QuestionType.SHORT_ANSWER else []
-        return [item.text, item.explanation], [*(item.options or {}).values(), *answer]
+        # What is asked is read alone too, or other sentences in the right language would hide it.
+        own = sentences(_ASIDE.sub(" ", _CODE.sub(" ", item.text)))
+        asked = [sentence for sentence in own if sentence.endswith(("?", "？"))]
+        return [item.text, item.explanation], [*asked, *(item.options or {}).values(), *answer]
     if isinstance(item, Section):
         points = [point.text for point in item.points]
         return ["\n".join(points)], [item.title, *points]

@@ -1,14 +1,14 @@
 """The checks that need no model, each under its name and its critic."""
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from redraft.critics import cues, form, language
+from redraft.critics import choices, cues, form, language, wording
 from redraft.critics.overlap import Gist, repeats, reveals
 from redraft.domain.draft import Draft, Item, Question
-from redraft.domain.job import Standards
+from redraft.domain.job import RuleLevel, Standards
 from redraft.domain.material import Passage
 from redraft.domain.request import Critic
 from redraft.domain.verdict import Finding, Severity
@@ -42,6 +42,7 @@ class Rule:
     name: str
     critic: Critic
     check: Callable[[Subject], Complaints]
+    level: RuleLevel = RuleLevel.FAILURE
 
 
 def _each_item(check: Callable[[Item, Subject], str | None]) -> Callable[[Subject], Complaints]:
@@ -50,6 +51,10 @@ def _each_item(check: Callable[[Item, Subject], str | None]) -> Callable[[Subjec
 
 def _each_question(check: Callable[[Question], str | None]) -> Callable[[Subject], Complaints]:
     return lambda subject: ((question.id, check(question)) for question in subject.draft.questions)
+
+
+def _warning(name: str, check: Callable[[Question], str | None]) -> Rule:
+    return Rule(name, Critic.QUALITY, _each_question(check), RuleLevel.WARNING)
 
 
 def _duplicates(subject: Subject) -> Complaints:
@@ -77,6 +82,9 @@ def _named(gist: Gist, subject: Subject) -> str:
 
 RULES = (
     Rule("evidence", Critic.FACT, _each_item(lambda item, _: form.evidence(item))),
+    Rule(
+        "wrong_page", Critic.FACT, _each_item(lambda item, subject: form.wrong_page(item, subject.passages))
+    ),
     Rule("empty_stem", Critic.QUALITY, _each_question(form.empty_stem)),
     Rule("option_count", Critic.QUALITY, _each_question(form.option_count)),
     Rule("letters_for_options", Critic.QUALITY, _each_question(form.letters_for_options)),
@@ -99,7 +107,22 @@ RULES = (
             lambda item, subject: language.wrong_script(item, subject.draft.language, subject.passages)
         ),
     ),
+    _warning("all_of_the_above", choices.all_of_the_above),
+    _warning("none_of_the_above", choices.none_of_the_above),
+    _warning("combined_options", choices.combined_options),
+    _warning("numbers_out_of_order", choices.numbers_out_of_order),
+    _warning("uneven_options", choices.uneven_options),
+    _warning("stem_word_in_key", choices.stem_word_in_key),
+    _warning("negative_stem", wording.negative_stem),
+    _warning("blank_in_stem", wording.blank_in_stem),
+    _warning("absolute_terms", wording.absolute_terms),
+    _warning("vague_terms", wording.vague_terms),
 )
+
+
+def rule_levels(chosen: Mapping[str, RuleLevel]) -> dict[str, RuleLevel]:
+    """Every rule's level: the chosen one, else its default."""
+    return {rule.name: chosen.get(rule.name, rule.level) for rule in RULES}
 
 
 def check_rules(
@@ -113,7 +136,9 @@ def check_rules(
     subject = Subject(draft, passages, fresh)
     findings: dict[str, list[Finding]] = {item.id: [] for item in draft.items}
     for rule in RULES:
-        if rule.critic not in standards.critics:
+        unlisted = RuleLevel.FAILURE if rule.level is RuleLevel.FAILURE else RuleLevel.OFF
+        level = standards.rules.get(rule.name, unlisted)
+        if level is RuleLevel.OFF or rule.critic not in standards.critics:
             continue
         messages: dict[str, str] = {}
         for item_id, message in rule.check(subject):
@@ -121,6 +146,6 @@ def check_rules(
                 messages.setdefault(item_id, message)
         for item_id, message in messages.items():
             findings[item_id].append(
-                Finding(critic=rule.critic, rule=rule.name, severity=Severity.FAILURE, message=message)
+                Finding(critic=rule.critic, rule=rule.name, severity=Severity(level), message=message)
             )
     return findings

@@ -50,6 +50,12 @@ class Failure(BaseModel):
     message: str
 
 
+class RuleLevel(StrEnum):
+    OFF = "off"
+    WARNING = "warning"
+    FAILURE = "failure"
+
+
 class Standards(BaseModel):
     """How strictly, and by which critics, a draft is judged."""
 
@@ -57,6 +63,8 @@ class Standards(BaseModel):
     mode: Mode = Mode.QUICK
     pass_mark: int = 4
     context_precision: bool = False
+    rules: dict[str, RuleLevel] = {}
+    """A job lists every rule. Of those not listed, only the ones that fail an item by default run."""
 
 
 class Progress(BaseModel):

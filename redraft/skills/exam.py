@@ -18,7 +18,9 @@ TOKENS_A_QUESTION = 450
 CRAFT = """\
 Each question tests one central idea of its passage, and no two test the same one. Students see neither \
 the passages nor the evidence, so a question names its own setting: it never mentions "the passage", "the \
-text", a figure or a slide, and it does not give away its own answer or another's.
+text", a figure or a slide, and it does not give away its own answer or another's. Ask whole, positive \
+questions: no blank, "not" or "except". No option is all or none of the above, combines others, or alone \
+repeats a word of the question. Avoid absolute and vague words (always, only, usually).
 `explanation` is one sentence on why the answer is right."""
 
 # A small model follows an example better than a description, and a server may never show it the schema.

@@ -1,0 +1,187 @@
+"""Rules on a question's options as a set: what lets a student choose without knowing."""
+
+import re
+from fractions import Fraction
+
+from redraft.critics.cues import plain
+from redraft.critics.form import distractors, has_key, long_key, width
+from redraft.domain.draft import Question
+from redraft.text import CJK_RUN, terms
+
+# Two options are uneven when one passes the other by both measures; width is in Latin letters.
+UNEVEN_RATIO = 2.0
+UNEVEN_MARGIN = 8
+
+_THESE = (
+    r"(?:of )?(?:(?:the |these )?(?:above|below|foregoing|preceding)\b(?! (?:the|an?|\d))"
+    r"|(?:the |these )?(?:other |listed |given )?(?:options?|answers?|choices?)"
+    r"(?=\W*$| (?:given|listed|above|is|are|apply)\b)"
+    r"|(?:these|those|them)(?=\W*$| (?:is|are|can|would|apply)\b))"
+)
+_ABOVE = r"(?:以上|上述|上列|前述)(?:[選选][項项]|答案|[敘叙]述|[說说]法|各[項项]|[二兩两三]者)?"
+_ABOVE_KO = r"(?:위|이상|상기|보기)의? ?(?:(?:보기|내용|답|것|항목)들? ?)?(?:중에?서? ?)?"
+_ALL = re.compile(
+    rf"^(?:all|any|both|each|either)(?: three| four)? {_THESE}|^(?:all|both)(?: are (?:correct|true))?\W*$"
+    rf"|^{_ABOVE}(?:全部|全都|[皆都均全])(?![非不無无錯错否沒没])|^(?:全部|[兩两三]者)?[皆都均](?:是|[對对]|正[確确])\W*$"
+    rf"|^{_ABOVE_KO}(?:모두|전부|모든)(?!.{{0,12}}(?:아[니님닌]|않|없|틀))"
+    r"|^(?:모두|전부|둘 다)(?: ?(?:맞|옳|정답|해당)\w*)?\W*$"
+)
+_NONE = re.compile(
+    rf"^(?:none|neither) {_THESE}|^(?:none|neither)(?: (?:is|are) (?:correct|true))?\W*$"
+    rf"|^no correct (?:answer|option)|^{_ABOVE}(?:全部|全都|[皆都均全])[非不無无錯错否沒没]"
+    r"|^(?:全部|[兩两三]者)?[皆都均](?:非|不是|不[對对]|[錯错])\W*$|^(?:[沒没]有|[無无])正[確确]答案"
+    rf"|^(?:{_ABOVE_KO})?(?:정답|답|해당 ?사항|해당)[이은]? ?없"
+    rf"|^{_ABOVE_KO}(?:없|(?:모두|전부|어느).{{0,12}}(?:아[니님닌]|않|없|틀))"
+    r"|^(?:모두|전부|둘 다) ?(?:아[니님닌]|틀)\w*\W*$"
+)
+_LABEL = re.compile(r"(?<![a-z\d])(?:[ivx]{1,4}|[a-e]|[1-9])(?![a-z\d])|[甲乙丙丁戊\u1100-\u1112]")
+_JOINING = re.compile(
+    r"\b(?:and|or|only|both|neither|nor|but|not|options?|statements?|are|correct|true)\b"
+    r"|只有|正[確确]|모두|둘 다|[僅仅和與与及或皆都是對对와과및만,、&().。\s]"
+)
+_ONLY_LABELS = re.compile(rf"(?:{_LABEL.pattern}|{_JOINING.pattern})++")
+_JOINED = re.compile(r"\b(?:and|or|nor)\b|[和與与及或와과및]")
+_PARTS = re.compile(r"[,;、]|\band\b|[和與与及]|[와과] | 및 ")
+_OWN_LABEL = re.compile(r"^\(?[a-h][).] ?")
+_NUMBER = re.compile(
+    r"((?:(?<![\w)])-)?(?:\d{1,20}(?:,\d{3}){0,6}(?:\.\d{1,20})?|\.\d{1,20})(?:/[1-9]\d{0,9})?)"
+)
+
+
+def all_of_the_above(question: Question) -> str | None:
+    if not (letter := _first(question, _ALL) or _naming_all_others(question)):
+        return None
+    return (
+        f"Option {letter} is “all of the above”, which a student can pick or rule out with half the "
+        "knowledge. Replace it with an answer of its own, and keep one option right."
+    )
+
+
+def none_of_the_above(question: Question) -> str | None:
+    if not (letter := _first(question, _NONE)):
+        return None
+    return (
+        f"Option {letter} is “none of the above”, which does not show that a student knows the answer. "
+        "Replace it with an answer of its own."
+    )
+
+
+def combined_options(question: Question) -> str | None:
+    options = list(_options(question).values())
+    if not any(_lists_labels(option, question) for option in options) and not _recombine(options):
+        return None
+    return (
+        "The options are combinations of the same parts, so knowing one part rules several out. "
+        "Give each option one answer, or ask a true/false question about each part."
+    )
+
+
+def numbers_out_of_order(question: Question) -> str | None:
+    """Options are compared only where they read the same but for one number, so never across units."""
+    series: dict[tuple[str, str], list[Fraction]] = {}
+    for option in _options(question).values():
+        match _NUMBER.split(option.replace("−", "-").replace("⁄", "/")):
+            case [before, number, after]:
+                top, _, bottom = number.replace(",", "").partition("/")
+                frame = (before.strip(), after.strip(" .。").removesuffix("s"))
+                series.setdefault(frame, []).append(Fraction(top) / int(bottom or 1))
+    if all(values in (sorted(values), sorted(values, reverse=True)) for values in series.values()):
+        return None
+    return (
+        "The numbers in the options are out of order, which slows reading. List them from least to greatest."
+    )
+
+
+def uneven_options(question: Question) -> str | None:
+    """Lengths are held against the key's, since only there can they point to the answer."""
+    widths = {letter: width(option) for letter, option in plain_options(question).items() if option}
+    if not (key := widths.get(question.answer)) or long_key(question):
+        return None
+    farthest = max(widths, key=lambda letter: max(widths[letter] / key, key / widths[letter]))
+    shortest, longest = sorted([question.answer, farthest], key=widths.__getitem__)
+    if widths[longest] < max(widths[shortest] * UNEVEN_RATIO, widths[shortest] + UNEVEN_MARGIN):
+        return None
+    return (
+        f"Option {longest} is much longer than option {shortest}, and students take length as a hint. "
+        "Give all options about the same length and detail."
+    )
+
+
+def stem_word_in_key(question: Question) -> str | None:
+    if not question.options or not has_key(question):
+        return None
+    echoed = set(terms(question.text)) - set(terms("\n".join(distractors(question))))
+    word = next((term for term in terms(question.answer_text) if term in echoed and _says_much(term)), None)
+    if word is None:
+        return None
+    spelt = next(
+        (each for each in re.findall(r"[A-Za-z]+", question.answer_text) if terms(each) == [word]), word
+    )
+    return (
+        f"“{spelt}” stands in the question and in the right option alone, which points to it. "
+        "Reword the right option, or use the word in a wrong one too."
+    )
+
+
+def plain_options(question: Question) -> dict[str, str]:
+    """The options that answer by themselves: "all of the above" and its like have their own rules."""
+    return {
+        letter: option
+        for letter, option in _options(question).items()
+        if not (_ALL.search(option) or _NONE.search(option) or _ONLY_LABELS.fullmatch(option))
+    }
+
+
+def _says_much(term: str) -> bool:
+    if CJK_RUN.match(term):
+        # A pair that holds a particle or a verb's ending is grammar, and no word.
+        return len(term) == 2 and not re.search("[的是了在和與与]|.[은는을를의에다]", term)
+    return len(term) > 3 and term.isalpha()
+
+
+def _options(question: Question) -> dict[str, str]:
+    """In one form, and without the letters that an author may have typed before all of them."""
+    options = {letter: plain(option) for letter, option in (question.options or {}).items()}
+    if all(map(_OWN_LABEL.match, options.values())):
+        return {letter: _OWN_LABEL.sub("", option) for letter, option in options.items()}
+    return options
+
+
+def _first(question: Question, pattern: re.Pattern[str]) -> str | None:
+    return next((letter for letter, option in _options(question).items() if pattern.search(option)), None)
+
+
+def _naming_all_others(question: Question) -> str | None:
+    options = _options(question)
+    for letter, option in options.items():
+        others = {other.casefold() for other in options if other != letter}
+        denies = re.search(r"\b(?:neither|not)\b", option)
+        if set(_LABEL.findall(option)) == others and _lists_labels(option, question) and not denies:
+            return letter
+    return None
+
+
+def _lists_labels(option: str, question: Question) -> bool:
+    """Whether the option only names other options or numbered statements, as "I and III only" does."""
+    labels = _LABEL.findall(option)
+    if len(set(labels)) < 2 or not _ONLY_LABELS.fullmatch(option):
+        return False
+    if not any(map(str.isdigit, labels)):
+        return bool(_JOINED.search(option)) or bool(re.search("[,、]|[甲乙丙丁]", option))
+    # "2 and 3" may be the roots of an equation, unless the stem numbers its statements.
+    return all(
+        re.search(rf"(?:^|[\s(（:：]){n}[.)）、](?!\d)|{mark}", question.text) for n, mark in ["1①", "2②"]
+    )
+
+
+def _recombine(options: list[str]) -> bool:
+    """Whether most options are lists, and each of those is made mainly of the others' parts."""
+    parts = [{part.strip(" .。") for part in _PARTS.split(option)} - {""} for option in options]
+    lists = [
+        own
+        for at, own in enumerate(parts)
+        if len(own) > 1
+        and not any(_NUMBER.fullmatch(part.strip("()[]$% ")) for part in own)
+        and 2 * len(own & set[str]().union(*parts[:at], *parts[at + 1 :])) > len(own)
+    ]
+    return len(lists) > 1 and 2 * len(lists) >= len(options)
