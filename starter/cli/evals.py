@@ -58,6 +58,27 @@ async def _intent(file: Path, limit: int | None, max_cost: Decimal | None, *, as
 
 
 @app.command()
+def flaws(file: File, limit: Limit = None, as_json: Json = False) -> None:
+    """How well the item-writing rules agree with labelled flaws. No model is called."""
+    from redraft.domain.statistics import Proportion
+    from redraft.evals.flaws import LabelledQuestion, measure_flaws
+    from redraft.evals.rows import read_rows
+
+    report = measure_flaws(read_rows(file, LabelledQuestion, limit))
+    if as_json:
+        print_json(report.model_dump(mode="json"))
+        return
+    print(f"Balanced accuracy of the rules, on {report.n} questions")
+    for name, score in report.rules.items():
+        share = Proportion(value=score.balanced_accuracy, n=score.n, interval=score.interval)
+        print(
+            f"  {name}: {share}; caught {score.caught} of {score.flawed}, false alarms {score.false_alarms}"
+        )
+    if report.without_rule:
+        print(visible(f"No rule looks for: {', '.join(report.without_rule)}"))
+
+
+@app.command()
 def judge(
     file: File,
     strategy: Annotated[
