@@ -45,6 +45,9 @@ def write_exam(
         homes = [positions[passage_id] for passage_id in slot.passage_ids if passage_id in positions]
         spent = {source.evidence for item in [*exam, assignment.earlier] if item for source in item.sources}
         ranked = _ranked(slot, merits, spent, homes or [0], share)
+        # Files were given their shares, so another file stands in only when the slot's own has no more.
+        own = {passages[home].material_id for home in homes}
+        ranked.sort(key=lambda subject: subject.statement.passage.material_id not in own)
         fitting = (
             question
             for question in _attempts(slot, ranked, glossary, exam)

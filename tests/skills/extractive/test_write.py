@@ -130,3 +130,10 @@ def test_chat_answers_with_the_matching_sentence_or_not_at_all():
     [prose] = run(passages(*CELLS), [slot()], DisplayType.TEXT, "What is a vacuole?")
     assert prose.text == CELLS[2]
     assert run(passages(*CELLS), [slot()], DisplayType.TEXT, "Who won the battle of Hastings?") == []
+
+
+def test_a_question_stays_in_the_file_that_it_was_given():
+    [plain] = passages("Water vapour is invisible in the air. Clouds are made from water vapour.")
+    plain = plain.model_copy(update={"id": "own", "material_id": "weather"})
+    [question] = run([plain, *passages(*CELLS)], [slot(TRUE_FALSE, "True", ["own"])])
+    assert question.source.passage_id == "own"
