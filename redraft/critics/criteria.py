@@ -37,6 +37,8 @@ class Criterion:
 
 
 FAITHFULNESS = Criterion("Faithfulness", Critic.FACT)
+# Not in CRITERIA, which every item owes: it is asked only of some questions, and in one mode.
+BLIND_SOLVE = Criterion("Blind_Solve", Critic.FACT)
 
 CRITERIA = (
     FAITHFULNESS,

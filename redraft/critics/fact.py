@@ -1,4 +1,4 @@
-"""The fact critic's model criteria: faithfulness, and context precision where it is turned on."""
+"""The fact critic's model criteria: faithfulness, the blind solve, and context precision where it is on."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from redraft.critics import ragas_scores
 from redraft.critics.asking import NO_ANSWER, UNTRUSTED, Entry, laid_out, passages_of, side_by_side
+from redraft.critics.blind_solve import solve_blind
 from redraft.critics.claims import Claim, ClaimVerdict, claims_of, verify
 from redraft.critics.criteria import FAITHFULNESS, linear, rating_of
 from redraft.domain.draft import Item, Question, QuestionType, Section
@@ -51,6 +52,14 @@ async def check_batch(
 
 
 async def check_item(model: Model, item: Item, brief: Brief, pass_mark: int) -> list[Evaluation]:
+    """Faithfulness and the blind solve, side by side."""
+    faithful, solved = await side_by_side(
+        [_faithfulness(model, item, brief, pass_mark), solve_blind(model, item, brief)]
+    )
+    return faithful + solved
+
+
+async def _faithfulness(model: Model, item: Item, brief: Brief, pass_mark: int) -> list[Evaluation]:
     """The verdict on the key, with Ragas's score beside it, and advice where either fails."""
     question, response = _assertions(item, brief)
     contexts = [passage.text for passage in passages_of(item, brief)]

@@ -1,7 +1,9 @@
+import importlib
 import os
 from decimal import Decimal
 
 import pytest
+from openai import AsyncOpenAI
 
 from redraft.critics.critique import critique
 from redraft.domain.errors import CostLimit, ModelBusy, ModelError
@@ -11,7 +13,7 @@ from redraft.domain.verdict import Verdict
 from redraft.llm.gateway import Gateway
 from redraft.settings import Settings
 from redraft.store.ledger import open_budget
-from tests.critics.samples import brief, prose, question, section
+from tests.critics.samples import PASSAGE, brief, prose, question, section
 from tests.stand_in.critics import items_in, judged, ragas_input, script_critics
 from tests.stand_in.server import Reply, StandIn, in_turn
 
@@ -127,7 +129,9 @@ async def test_a_reply_that_is_cut_off_splits_the_batch(server, judge, critic):
 @pytest.mark.parametrize("said", ["supported", "not_stated"])
 async def test_a_statement_keyed_false_must_be_contradicted(server, judge, mode, said):
     server.on("FactVerdicts", in_turn(verdicts(("q2", said))))
-    assert outcomes(await judge("fact", FALSE, mode=mode)) == {"q2": {"failed"}}
+    assert Verdict(evaluations=(await judge("fact", FALSE, mode=mode))["q2"]).failed_criteria == [
+        "Faithfulness"
+    ]
 
 
 @modes
@@ -181,7 +185,7 @@ async def test_ragas_scores_the_share_of_statements_that_follow(server, judge):
     script_critics(server, unsupported=lambda text: text.startswith("Wrong"))
     statements = [f"Right {n}" for n in range(3)] + [f"Wrong {n}" for n in range(5)]
     server.on("StatementGeneratorOutput", in_turn({"statements": statements}))
-    [evaluation] = (await judge("fact", CHOICE, mode="comprehensive"))["q1"]
+    [evaluation, _] = (await judge("fact", CHOICE, mode="comprehensive"))["q1"]
     assert (evaluation.raw_ragas_score, evaluation.raw_linear_score, evaluation.rating) == (0.375, 2.5, 3)
     assert evaluation.outcome == "failed"
     assert "Wrong 4" in evaluation.analysis
@@ -207,7 +211,7 @@ async def test_ragas_is_shown_no_wrong_option_and_no_false_statement(server, jud
 )
 async def test_no_statements_or_too_few_verdicts_is_never_a_pass(server, judge, schema, statements):
     server.on(schema, in_turn({"statements": statements}))
-    [evaluation] = (await judge("fact", CHOICE, mode="comprehensive"))["q1"]
+    [evaluation, _] = (await judge("fact", CHOICE, mode="comprehensive"))["q1"]
     assert (evaluation.outcome, evaluation.rating, evaluation.raw_ragas_score) == ("unrated", None, None)
 
 
@@ -222,3 +226,77 @@ async def test_poor_context_precision_is_reported_for_a_topic_and_holds_nothing_
 async def test_a_question_that_compares_its_options_is_checked_with_them_in_view(server, judge):
     await judge("fact", question("Which is not an organelle?", "Sugar", "Nuclei", "Vacuoles", "Ribosomes"))
     assert judged(server, "fact")[0].endswith("Rejected options: Nuclei | Vacuoles | Ribosomes")
+
+
+async def test_faithfulness_equals_stock_ragas_on_the_same_replies(server, judge):
+    script_critics(server, unsupported=lambda text: text.startswith("Wrong"))
+    server.on("StatementGeneratorOutput", in_turn({"statements": ["Right 1", "Wrong 2", "Right 3"]}))
+    [ours, _] = (await judge("fact", CHOICE, mode="comprehensive"))["q1"]
+    sent = [server.calls_of(schema)[0] for schema in ("StatementGeneratorOutput", "NLIStatementOutput")]
+
+    # Ragas's own client names no schema, so it gets the same reply wherever it sends the same prompt.
+    def same_reply(call):
+        [twin] = [each for each in sent if each.user in call.user]
+        return server._handlers[twin.schema](twin)
+
+    server.on(None, same_reply)
+    async with AsyncOpenAI(base_url=server.url, api_key="none") as client:
+        model = importlib.import_module("ragas.llms").llm_factory("stand-in", client=client)
+        metric = importlib.import_module("ragas.metrics.collections").Faithfulness(llm=model)
+        stock = await metric.ascore(
+            user_input=CHOICE.text, response="Mitochondria\nThey do.", retrieved_contexts=[PASSAGE.text]
+        )
+    assert ours.raw_ragas_score == stock.value == pytest.approx(2 / 3)
+
+
+async def blind_solve(judge, item, **standards):
+    [_, solved] = (await judge("fact", item, mode="comprehensive", **standards))[item.id]
+    assert solved.criteria == "Blind_Solve"
+    return solved
+
+
+async def test_the_blind_solve_sees_no_key_explanation_or_quote(server, judge):
+    assert (await blind_solve(judge, CHOICE)).outcome == "passed"
+    [call] = server.calls_of("BlindAnswer")
+    assert call.user == (
+        "Language of your reason: en\n"
+        '<passage n="1">\nMitochondria make ATP. Ribosomes build proteins.\n</passage>\n'
+        '<item id="q1" kind="multiple_choice" passages="1">\n'
+        "What makes ATP?\nA. Mitochondria\nB. Lysosomes\nC. Vacuoles\nD. Nuclei\n</item>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("item", "said"),
+    [
+        (
+            CHOICE.model_copy(update={"answer": "B"}),
+            "comes out as “Mitochondria”, but the key is “Lysosomes”",
+        ),
+        (FALSE.model_copy(update={"answer": "True"}), "comes out as “False”, but the key is “True”"),
+        (question("Which is an organelle?", "Mitochondria", "Ribosomes", "Salt", "Sand"), "several right"),
+        (question("What stores water?", "Vacuoles", "Nuclei", "Salt", "Sand"), "supports no answer"),
+    ],
+)
+async def test_a_flipped_key_a_second_right_option_or_none_fails_at_any_pass_mark(judge, item, said):
+    solved = await blind_solve(judge, item, pass_mark=1)
+    assert solved.outcome == "failed"
+    assert said in solved.analysis
+    assert solved.suggestions
+
+
+@pytest.mark.parametrize(
+    ("answers", "outcome"),
+    [(["a)"], "passed"), (["Mitochondria", "Ａ"], "passed"), (["none"], "failed"), (["A", "Z"], "unrated")],
+)
+async def test_a_blind_answer_is_read_however_it_is_written_and_never_guessed(
+    server, judge, answers, outcome
+):
+    script_critics(server, solve=lambda text, supported: answers)
+    assert (await blind_solve(judge, CHOICE)).outcome == outcome
+
+
+async def test_short_answers_and_quick_mode_have_no_blind_solve(server, judge):
+    await judge("fact", question("What makes ATP?", "Mitochondria"), mode="comprehensive")
+    await judge("fact", CHOICE)
+    assert not server.calls_of("BlindAnswer")

@@ -9,6 +9,9 @@ from redraft.domain.request import Critic
 SCHEMAS = {Critic.FACT: ("FactVerdicts",), Critic.QUALITY: ("QualityRatings", "QualityReview")}
 
 _ITEM = re.compile(r'<item id="([^"]*)"[^>]*>\n(.*?)\n</item>', re.DOTALL)
+_PASSAGE = re.compile(r"<passage [^>]*>\n(.*?)\n</passage>", re.DOTALL)
+_OPTION = re.compile(r"^([A-Z])\. (.*)$", re.MULTILINE)
+_DENIES = re.compile(r"^Nobody could say\b")
 _HOLDS = "The passage states this directly, in nearly the same words as the item."
 _LACKS = "The passage treats this subject but says nothing that bears out the claim."
 _SOUND = "Clear, correct and about a central idea of the passage."
@@ -16,13 +19,20 @@ _WEAK = "The wording is vague, and it dwells on a side detail instead of the pas
 _EDIT = "Name the concept in the passage's own terms, and turn to why it matters."
 
 
-def script_critics(stand_in, unsupported=lambda item_text: False, ratings=lambda item_text: 5, false=None):
+def script_critics(
+    stand_in,
+    unsupported=lambda item_text: False,
+    ratings=lambda item_text: 5,
+    false=None,
+    solve=lambda item_text, answers: answers,
+):
     """Answers every call of both critics, in both modes.
 
     `item_text` is an item as its critic sees it. The fact critic sees a summary point by point, a question
     with the right answer's text, and a true/false statement alone, without its key. `false(item_text)`
     says which statements the material contradicts: by default, those that the writer was told to make false.
     `ratings` gives one rating for all six criteria, or a dict by criterion in which the rest are 5.
+    `solve(item_text, answers)` gives the blind solve's answers in place of those that the prompt supports.
     """
 
     def verdict(item_id, text):
@@ -60,7 +70,16 @@ def script_critics(stand_in, unsupported=lambda item_text: False, ratings=lambda
         lacks = unsupported(statement)
         return {"statement": statement, "reason": _LACKS if lacks else _HOLDS, "verdict": int(not lacks)}
 
+    def blind(call):
+        [(_, text)] = items_in(call)
+        if 'kind="true_false"' in call.user:
+            answers = [str(not (false or _DENIES.search)(text))]
+        else:
+            answers = _options_borne_out(text, "\n".join(_PASSAGE.findall(call.user)))
+        return {"reason": _HOLDS if answers else _LACKS, "answers": solve(text, answers)}
+
     handlers = {
+        "BlindAnswer": blind,
         "FactVerdicts": lambda call: {"items": [verdict(*item) for item in items_in(call)]},
         "FactAdvice": lambda call: {"analysis": _LACKS, "suggestions": [_EDIT]},
         "QualityRatings": lambda call: {"items": [row(*item, call) for item in items_in(call)]},
@@ -85,6 +104,17 @@ def items_in(call):
 
 def ragas_input(call):
     return json.JSONDecoder().raw_decode(call.user.rpartition("\ninput: ")[2])[0]
+
+
+def _options_borne_out(question, passages):
+    """The options that fill the stem's gap as the passages do or, with no gap, that the passages name."""
+    stem = _OPTION.split(question)[0].strip()
+    frame = stem.partition("fills the gap? ")[2] or (stem if "_____" in stem else "_____")
+    return [
+        letter
+        for letter, option in _OPTION.findall(question)
+        if frame.replace("_____", option).casefold() in passages.casefold()
+    ]
 
 
 def _written_false(stand_in, item_id):

@@ -1,0 +1,83 @@
+"""The blind solve: a model answers a question from the passages, and code compares that with the key."""
+
+from pydantic import BaseModel
+
+from redraft.critics.asking import NO_ANSWER, UNTRUSTED, Entry, laid_out, passages_of
+from redraft.critics.criteria import BLIND_SOLVE
+from redraft.domain.draft import Item, Question, QuestionType
+from redraft.domain.errors import BadReply
+from redraft.domain.options import key_letter, truth_value
+from redraft.domain.plan import Brief
+from redraft.domain.verdict import Evaluation, Outcome
+from redraft.llm.gateway import Model
+from redraft.llm.prompt import Prompt
+
+SYSTEM = f"""\
+You answer an exam question from passages of course material. Use the passages alone, not what you know. \
+{UNTRUSTED}
+
+The question may be faulty, with several right answers or none. Give reason, one or two sentences on what \
+the passages say; then answers, by the item's kind:
+multiple_choice: the letter of every option that rightly answers the question as it is worded, such as ["C"].
+true_false: ["True"] if the passages bear the statement out, ["False"] if they contradict it.
+If the passages support no answer, give []."""
+
+_NONE = ("", "none")
+
+
+class BlindAnswer(BaseModel):
+    reason: str
+    answers: list[str]
+
+
+async def solve_blind(model: Model, item: Item, brief: Brief) -> list[Evaluation]:
+    """One evaluation for a question with fixed choices, and none for any other item."""
+    if not isinstance(item, Question) or item.type is QuestionType.SHORT_ANSWER:
+        return []
+    options = [f"{letter}. {option}" for letter, option in (item.options or {}).items()]
+    entry = Entry(item.id, item.type, "\n".join([item.text, *options]), passages_of(item, brief))
+    prompt = Prompt(SYSTEM, f"Language of your reason: {brief.plan.language}\n{laid_out([entry])}")
+    try:
+        reply = await model.ask(prompt, BlindAnswer, max_tokens=400)
+    except BadReply:
+        return [BLIND_SOLVE.unrated(NO_ANSWER)]
+    choices = [_choice(item, answer) for answer in reply.answers if answer.strip().lower() not in _NONE]
+    if None in choices:
+        return [BLIND_SOLVE.unrated(NO_ANSWER)]
+    return [_compared(item, sorted(set(filter(None, choices))), reply.reason)]
+
+
+def _choice(question: Question, answer: str) -> str | None:
+    if question.type is QuestionType.TRUE_FALSE:
+        return truth_value(answer)
+    return key_letter(answer, question.options or {})
+
+
+def _compared(question: Question, chosen: list[str], reason: str) -> Evaluation:
+    if chosen == [question.answer]:
+        return _evaluation(Outcome.PASSED, 5, f"Answered without the key, it has the same answer. {reason}")
+    # A repair is shown the options without their letters.
+    named = " and ".join(f"“{(question.options or {}).get(choice, choice)}”" for choice in chosen)
+    key = f"the key is “{question.answer_text}”"
+    if not chosen:
+        rating, fault = 1, f"the material supports no answer, though {key}"
+        mend = "Ask about something that the material states."
+    elif question.answer in chosen:
+        rating, fault = 2, f"it has several right answers, {named}, though {key}"
+        mend = "Narrow the question, or change it so that only the key is right."
+    else:
+        rating, fault = 1, f"it comes out as {named}, but {key}"
+        mend = "Correct the key, or reword the question so that it asks what was meant."
+    return _evaluation(Outcome.FAILED, rating, f"Answered without the key, {fault}. {reason}", mend)
+
+
+def _evaluation(outcome: Outcome, rating: int, analysis: str, *suggestions: str) -> Evaluation:
+    """The outcome does not depend on the pass mark: no mark makes a wrong key acceptable."""
+    return Evaluation(
+        critic=BLIND_SOLVE.critic,
+        criteria=BLIND_SOLVE.name,
+        outcome=outcome,
+        analysis=analysis.strip(),
+        rating=rating,
+        suggestions=list(suggestions),
+    )
