@@ -79,6 +79,46 @@ def flaws(file: File, limit: Limit = None, as_json: Json = False) -> None:
 
 
 @app.command()
+def fact(
+    file: File,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=2, max=10**9, help="Use N rows, half of each kind.")
+    ] = None,
+    mode: Annotated[
+        str | None, typer.Option("--mode", metavar="MODE", help="The critic's depth: quick or comprehensive.")
+    ] = None,
+    max_cost: MaxCost = None,
+    as_json: Json = False,
+) -> None:
+    """How well the critic's model checks facts. Rows have `context`, `claim` and `supported`."""
+    complete(_fact(file, limit, mode, max_cost, as_json=as_json))
+
+
+async def _fact(
+    file: Path, limit: int | None, mode: str | None, max_cost: Decimal | None, *, as_json: bool
+) -> None:
+    from redraft.domain.statistics import Proportion
+    from redraft.evals.bench import open_bench
+    from redraft.evals.fact import measure_fact, read_claims
+    from redraft.settings import load_settings
+    from starter.cli.flags import request_of
+
+    depth = request_of({"--prompt": "-", "--mode": mode}).critic_mode
+    rows = read_claims(file, limit)
+    async with open_bench(load_settings(), max_cost) as bench:
+        report = await measure_fact(bench, rows, depth)
+    if as_json:
+        print_json(report.model_dump(mode="json"))
+        return
+    overall = Proportion(value=report.balanced_accuracy, n=report.n, interval=report.interval)
+    print(visible(f"Balanced accuracy of {report.model}, {report.mode}: {overall}"))
+    print(f"  Supported claims passed: {report.supported_passed}")
+    print(f"  Unsupported claims caught: {report.unsupported_caught}")
+    print(f"  Unrated, and counted as wrong: {report.unrated}")
+    print(report.conclusion)
+
+
+@app.command()
 def judge(
     file: File,
     strategy: Annotated[
