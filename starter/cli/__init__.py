@@ -8,13 +8,16 @@ from typing import Annotated, NoReturn
 import typer
 
 from starter.cli import evals, jobs, judge, learning, materials, processes, reports, reviews, run
-from starter.cli.search import search
+from starter.cli.check import check
+from starter.cli.experiment import experiment
 from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
+from starter.cli.search import search
 from starter.collector import collect_less_often
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (
     run.run,
+    check,
     jobs.show,
     jobs.list_,
     jobs.cancel,
@@ -26,6 +29,7 @@ for _command in (
     reviews.reopen,
     judge.judge,
     judge.solve,
+    experiment,
     materials.ingest,
     materials.materials,
     materials.forget,

@@ -1,0 +1,1 @@
+"""An exam that someone else wrote: read, tied to the material, and reported on."""

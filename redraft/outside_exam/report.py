@@ -1,0 +1,106 @@
+"""What `redraft check` says of each question, under the exam's own numbers."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pydantic import BaseModel
+
+from redraft.critics import form
+from redraft.domain.critic_summary import ItemReport
+from redraft.domain.document import JobDocument
+from redraft.domain.draft import Question
+from redraft.domain.job import Engine, Usage
+from redraft.domain.material import Source
+from redraft.domain.plan import FirstDraft
+from redraft.domain.request import Critic
+from redraft.domain.verdict import Outcome, Severity
+from redraft.outside_exam.reading import OutsideExam
+
+RULES_ALONE = (
+    "No model is set, so only the rules ran: nothing checked that the keys are right. "
+    "Set OPENAI_API_KEY or OPENAI_BASE_URL for that."
+)
+_NO_MATCH = (
+    "It quotes nothing, and no passage of the material matches it. "
+    "Quote the sentence that it rests on, or ask about something that the material states."
+)
+
+
+class Remark(BaseModel):
+    """`rule` is a rule's name, or the criterion of a model critic."""
+
+    rule: str
+    severity: Severity
+    message: str
+
+
+class QuestionReport(BaseModel):
+    question_number: int
+    question_text: str
+    is_passed: bool
+    findings: list[Remark]
+
+
+class CheckReport(BaseModel):
+    job_id: str
+    engine: Engine
+    warnings: list[str]
+    questions: list[QuestionReport]
+    usage: Usage
+
+
+def report_on(exam: OutsideExam, first: FirstDraft, job: JobDocument) -> CheckReport:
+    """`job` is the one that judged `first`, and changed nothing in it."""
+    judged = {item.item_id: item for item in job.critic_summary.items}
+    uses = Counter(exam.numbers.values())
+    questions = []
+    for place, (question, grounded) in enumerate(zip(exam.questions, first.items, strict=True), 1):
+        number = exam.numbers.get(question.id, place)
+        findings = list(_of_critics(question, judged[question.id]))
+        if Critic.QUALITY not in job.critic_summary.enabled_critics:
+            findings += _malformed(question)
+        if question.id in exam.numbers and uses[number] > 1:
+            message = f"{uses[number]} questions have the number {number}. Give each its own."
+            findings.append(Remark(rule="repeated_number", severity=Severity.FAILURE, message=message))
+        if not question.source.evidence and grounded.sources[0].found:
+            findings.append(_retrieved(grounded.sources[0]))
+        questions.append(
+            QuestionReport(
+                question_number=number,
+                question_text=question.text,
+                is_passed=all(finding.severity is not Severity.FAILURE for finding in findings),
+                findings=findings,
+            )
+        )
+    warnings = [*job.warnings, *([RULES_ALONE] if job.engine is Engine.EXTRACTIVE else [])]
+    return CheckReport(
+        job_id=job.job_id, engine=job.engine, warnings=warnings, questions=questions, usage=job.usage
+    )
+
+
+def _of_critics(question: Question, judged: ItemReport) -> Iterator[Remark]:
+    for finding in judged.findings:
+        unmatched = finding.rule == "evidence" and not question.source.evidence
+        yield Remark(
+            rule=finding.rule, severity=finding.severity, message=_NO_MATCH if unmatched else finding.message
+        )
+    for each in judged.evaluations:
+        if each.outcome in (Outcome.FAILED, Outcome.UNRATED):
+            lead = ["Unrated:"] if each.outcome is Outcome.UNRATED else []
+            message = " ".join([*lead, each.analysis, *each.suggestions])
+            yield Remark(rule=each.criteria, severity=Severity.FAILURE, message=message)
+
+
+def _malformed(question: Question) -> Iterator[Remark]:
+    """The fact critic wants options and a key too, but says so only of the exam as a whole."""
+    for rule in (form.option_count, form.invalid_key):
+        if message := rule(question):
+            yield Remark(rule=rule.__name__, severity=Severity.FAILURE, message=message)
+
+
+def _retrieved(source: Source) -> Remark:
+    message = (
+        f"It quotes nothing, so the closest passage was used ({source.material_title}, {source.location}): "
+        f"“{source.evidence[:300]}”"
+    )
+    return Remark(rule="retrieved_evidence", severity=Severity.WARNING, message=message)
