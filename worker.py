@@ -12,6 +12,7 @@ from activities.choosing import Contests
 from activities.conduct import Conduct
 from activities.critics import Critics
 from activities.edits import Edits
+from activities.experiment import Trials
 from activities.feedback import Revising
 from activities.generation import Generation
 from activities.ingest import Reading
@@ -25,6 +26,7 @@ from redraft.llm.gateway import Gateway
 from redraft.settings import Settings
 from redraft.store.database import Database
 from workflows.critic_loop import CriticLoop
+from workflows.experiment import ExperimentTrial, RedraftExperiment
 from workflows.ingest import RedraftIngest
 from workflows.job import RedraftJob
 from workflows.judge import RedraftJudge
@@ -41,6 +43,8 @@ WORKFLOWS = [
     RedraftLearning,
     Judging,
     RedraftJudge,
+    RedraftExperiment,
+    ExperimentTrial,
 ]
 ACTIVITIES = [
     Reading,
@@ -54,6 +58,7 @@ ACTIVITIES = [
     Learning,
     Judges,
     Judgements,
+    Trials,
 ]
 
 # No workflow module keeps state of its own, so none needs importing again for each run.

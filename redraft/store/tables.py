@@ -187,6 +187,24 @@ judgements = sa.Table(
     _created_at(),
 )
 
+experiments = sa.Table(
+    "experiments",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("body", JSON, nullable=False),
+    _created_at(),
+)
+
+trials = sa.Table(
+    "experiment_trials",
+    metadata,
+    sa.Column("experiment_id", sa.Text, sa.ForeignKey("experiments.id"), primary_key=True),
+    sa.Column("case_number", sa.Integer, primary_key=True),
+    sa.Column("repeat", sa.Integer, primary_key=True),
+    sa.Column("body", JSON, nullable=False),
+    _created_at(),
+)
+
 # Money is counted in whole billionths of a dollar, so that sums are exact on every database.
 budgets = sa.Table(
     "budgets",

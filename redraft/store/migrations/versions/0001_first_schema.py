@@ -37,6 +37,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("material_id", "model", "passage_id"),
     )
     op.create_table(
+        "experiments",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("body", JSON, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "feedback_parses",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("understanding", JSON, nullable=False),
@@ -179,6 +186,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_drafts_job_id"), "drafts", ["job_id"], unique=False)
+    op.create_table(
+        "experiment_trials",
+        sa.Column("experiment_id", sa.Text(), nullable=False),
+        sa.Column("case_number", sa.Integer(), nullable=False),
+        sa.Column("repeat", sa.Integer(), nullable=False),
+        sa.Column("body", JSON, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["experiment_id"],
+            ["experiments.id"],
+        ),
+        sa.PrimaryKeyConstraint("experiment_id", "case_number", "repeat"),
+    )
     op.create_table(
         "review_trail",
         sa.Column("job_id", sa.Text(), nullable=False),

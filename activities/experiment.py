@@ -1,0 +1,158 @@
+"""Makes out the jobs of an experiment's trial, and records how it ended."""
+
+import asyncio
+
+from pydantic import BaseModel
+from temporalio import activity
+
+from activities.workshop import Steps
+from redraft.domain.checked import CheckedDraft
+from redraft.domain.errors import BadInput, BadReply
+from redraft.domain.experiment import FIRST_DRAFT, Result, Scored, Trial, TrialId, total
+from redraft.domain.job import Failure, Usage
+from redraft.domain.plan import Brief, FirstDraft
+from redraft.domain.request import Critic, ExperimentTag, JobRequest, Mode, Role
+from redraft.experiments.scoring import own_ratings, paired, rescored, unrated_items
+from redraft.provenance import WORKFLOW_TYPES
+from redraft.store.drafts import load_draft, save_first_draft
+from redraft.store.experiments import load_experiment, save_trial
+from redraft.store.jobs import JobRecord, find_job, load_job
+from redraft.store.ledger import job_usage
+from redraft.store.tasks import Task, Verdicts, load_output, recorded
+
+DRAFTS = [FIRST_DRAFT, *WORKFLOW_TYPES.values()]
+_EVALUATIONS = [f"evaluation.{name}" for name in DRAFTS]
+
+
+class Order(BaseModel):
+    job_id: str
+    request: JobRequest
+
+
+class Scoring(BaseModel):
+    trial: TrialId
+    draft: str
+
+
+class Failing(BaseModel):
+    trial: TrialId
+    error: Failure
+
+
+class Trials(Steps):
+    @activity.defn
+    async def order_first_draft(self, trial: TrialId) -> Order:
+        return await self._order(trial, FIRST_DRAFT, enabled_critics=[])
+
+    @activity.defn
+    async def order_arms(self, trial: TrialId) -> list[Order]:
+        _, checked, brief = await self._papers(trial, FIRST_DRAFT)
+        if not (skill := brief.plan.skill).supports_critic:
+            raise BadInput(
+                f"No critic checks {skill.name}, so there are no arms. Ask for an exam or a summary."
+            )
+        first = await save_first_draft(self.database, FirstDraft(brief=brief, items=checked.draft.items))
+        limit = (await load_experiment(self.database, trial.experiment_id)).arm_cost_usd
+        budget = {"max_cost_usd": limit} if limit else {}
+        return [
+            await self._order(trial, arm, first_draft=first, enabled_critics=list(critics), **budget)
+            for critics, arm in WORKFLOW_TYPES.items()
+        ]
+
+    @activity.defn
+    async def order_evaluation(self, scoring: Scoring) -> Order | None:
+        """A job for those of the draft's items that no earlier evaluation of the trial has rated, if any."""
+        job, checked, brief = await self._papers(scoring.trial, scoring.draft)
+        if not (items := unrated_items(await self._rescored(scoring.trial, job, checked, brief))):
+            return None
+        wanted = {item.id for item in items}
+        brief.slots = [slot for slot in brief.slots if slot.id in wanted]
+        providers = job.terms.providers
+        order = await self._order(
+            scoring.trial,
+            _EVALUATIONS[DRAFTS.index(scoring.draft)],
+            first_draft=await save_first_draft(self.database, FirstDraft(brief=brief, items=items)),
+            enabled_critics=list(Critic),
+            critic_mode=Mode.COMPREHENSIVE,
+            max_iterations=1,
+            providers=providers | {Role.CRITIC: providers[Role.EVALUATOR]},
+        )
+        assert order.request.experiment is not None
+        order.request.experiment.evaluation = True
+        return order
+
+    @activity.defn
+    async def record_trial(self, trial: TrialId) -> None:
+        papers = [await self._papers(trial, name) for name in DRAFTS]
+        first, _, brief = papers[0]
+        scored = paired([await self._rescored(trial, *each) for each in papers], brief)
+        if not any(each.counted for each in scored[0]):
+            causes = [warning for job in await self._evaluations(trial) for warning in job.warnings[:1]]
+            raise BadReply(" ".join(["The evaluator rated no item in every arm.", *causes[:1]]))
+        results = [
+            await self._result(job, checked, items)
+            for (job, checked, _), items in zip(papers, scored, strict=True)
+        ]
+        record = Trial(
+            id=trial,
+            spent=await self._usage(trial, DRAFTS + _EVALUATIONS),
+            results=results,
+            evaluation=await self._usage(trial, _EVALUATIONS),
+            models=first.experiment_config.models,
+            passages={
+                slot.id: "\n\n".join(passage.text for passage in brief.passages_for(slot.id))
+                for slot in brief.slots
+            },
+            warnings=list(dict.fromkeys(first.warnings + papers[-1][0].warnings)),
+        )
+        await save_trial(self.database, record)
+
+    @activity.defn
+    async def record_failed_trial(self, failing: Failing) -> None:
+        spent = await self._usage(failing.trial, DRAFTS + _EVALUATIONS)
+        await save_trial(self.database, Trial(id=failing.trial, spent=spent, error=failing.error))
+
+    async def _order(self, trial: TrialId, name: str, **own: object) -> Order:
+        experiment = await load_experiment(self.database, trial.experiment_id)
+        tag = ExperimentTag(id=experiment.id, repeat=trial.repeat, seed=experiment.seed)
+        request = experiment.cases[trial.case - 1].model_copy(
+            update={"review": False, "experiment": tag, **own}
+        )
+        return Order(job_id=trial.job_id(name), request=request)
+
+    async def _papers(self, trial: TrialId, name: str) -> tuple[JobRecord, CheckedDraft, Brief]:
+        job = await load_job(self.database, trial.job_id(name))
+        assert job.draft_id is not None
+        checked = await load_draft(self.database, job.draft_id)
+        return job, checked, await load_output(self.database, checked.brief_id, Brief)
+
+    async def _evaluations(self, trial: TrialId) -> list[JobRecord]:
+        return [job for name in _EVALUATIONS if (job := await find_job(self.database, trial.job_id(name)))]
+
+    async def _rescored(
+        self, trial: TrialId, job: JobRecord, checked: CheckedDraft, brief: Brief
+    ) -> CheckedDraft:
+        jobs = await self._evaluations(trial)
+        evaluated = [await load_draft(self.database, each.draft_id) for each in jobs if each.draft_id]
+        material = await self.workshop.material(job)
+        return await asyncio.to_thread(rescored, checked, evaluated, brief, material, job.terms)
+
+    async def _result(self, job: JobRecord, checked: CheckedDraft, items: list[Scored]) -> Result:
+        """Also files the scores under the arm's own job, where SQL can find them."""
+        iterations = len(checked.iterations)
+        verdicts = Verdicts(items={each.item_id: each.verdict for each in items if each.counted})
+        async with recorded(self.database, Task(f"{job.id}/score", job.id, "evaluator", iterations)) as task:
+            task.output = verdicts
+        return Result(
+            arm=job.experiment_config.workflow_type,
+            job_id=job.id,
+            stop_reason=job.stop_reason,
+            iterations=iterations,
+            usage=await job_usage(self.database, job.id),
+            seconds=sum(iteration.duration_ms for iteration in checked.iterations) / 1000,
+            own_ratings=own_ratings(checked),
+            items=items,
+        )
+
+    async def _usage(self, trial: TrialId, names: list[str]) -> Usage:
+        return total([await job_usage(self.database, trial.job_id(name)) for name in names])

@@ -1,0 +1,35 @@
+"""Experiments, and their trials as they end."""
+
+import sqlalchemy as sa
+
+from redraft.domain.errors import NotFound
+from redraft.domain.experiment import Experiment, Trial
+from redraft.store.database import Database
+from redraft.store.tables import experiments, trials
+
+
+async def save_experiment(database: Database, experiment: Experiment) -> None:
+    body = experiment.model_dump(mode="json")
+    await database.write(database.insert_new(experiments, id=experiment.id, body=body))
+
+
+async def load_experiment(database: Database, experiment_id: str) -> Experiment:
+    if rows := await database.rows(sa.select(experiments.c.body).where(experiments.c.id == experiment_id)):
+        return Experiment.model_validate(rows[0]["body"])
+    raise NotFound(f"The store holds no experiment {experiment_id!r}. Check the id, and REDRAFT_HOME.")
+
+
+async def save_trial(database: Database, trial: Trial) -> None:
+    key = {"experiment_id": trial.id.experiment_id, "case_number": trial.id.case, "repeat": trial.id.repeat}
+    await database.write(database.upsert(trials, **key, body=trial.model_dump(mode="json")))
+
+
+async def load_trials(database: Database, experiment_id: str) -> list[Trial]:
+    query = sa.select(trials.c.body).where(trials.c.experiment_id == experiment_id)
+    rows = await database.rows(query.order_by(trials.c.case_number, trials.c.repeat))
+    return [Trial.model_validate(row["body"]) for row in rows]
+
+
+async def count_trials(database: Database, experiment_id: str) -> int:
+    query = sa.select(sa.func.count().label("ended")).where(trials.c.experiment_id == experiment_id)
+    return int((await database.rows(query))[0]["ended"])
