@@ -139,7 +139,7 @@ class Retrieval(Steps):
 
     async def _warnings(self, job: JobRecord) -> list[str]:
         infos = [await material_info(self.database, each.name) for each in job.request.selections]
-        warnings = [warning for info in infos if info for warning in info.warnings]
+        warnings = [f"{info.file_name}: {warning}" for info in infos if info for warning in info.warnings]
         for role in job.terms.providers:
             model = self.workshop.model(job, role, job.id, _plan_id(job))
             if model and not await asyncio.to_thread(has_price, model.provider):

@@ -104,6 +104,8 @@ async def resolve_materials(
             raise outcome
         else:
             connection.notify(f"Left out: {outcome}")
+    if not selections:
+        raise BadInput("None of the files could be read. Mend one of them, or name another.")
     await load_scope(database, selections)
     return list(dict.fromkeys(map(str, selections)))
 

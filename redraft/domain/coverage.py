@@ -58,7 +58,7 @@ def outline_of(
             material_id=info.material_id,
             material_title=info.title,
             title="Mostly pictures, which Redraft cannot read",
-            location=f"p. {', '.join(map(str, pages))}",
+            location=f"{_unit(info)} {', '.join(map(str, pages))}",
             pictures=True,
         )
         for info, pages in picture_pages
@@ -78,3 +78,7 @@ def coverage(outline: Outline, draft: Draft) -> list[Coverage]:
 
 def _span(first: str, last: str) -> str:
     return " – ".join(dict.fromkeys(filter(None, [first, last])))
+
+
+def _unit(info: MaterialInfo) -> str:
+    return "slide" if info.file_name.lower().endswith(".pptx") else "p."

@@ -23,6 +23,7 @@ class Passage(BaseModel, frozen=True):
 class MaterialInfo(BaseModel):
     material_id: str
     title: str
+    file_name: str = ""
     language: str
     pages: int | None
     warnings: list[str] = []

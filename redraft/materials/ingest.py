@@ -10,7 +10,7 @@ from redraft.store.database import Database
 from redraft.store.materials import drop_upload, find_upload, material_info, save_material, save_upload
 
 # Found in a folder so that they get their message, and are not passed over in silence.
-_OLD_FORMATS = (".doc", ".ppt")
+_OTHER_FORMATS = (".doc", ".ppt", ".odt", ".odp", ".rtf", ".pages", ".key", ".hwp", ".hwpx", ".epub")
 
 
 async def upload(database: Database, name: str, data: bytes) -> str:
@@ -42,7 +42,7 @@ def files_in(folder: Path) -> list[Path]:
     found = [
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in (*READERS, *_OLD_FORMATS)
+        if path.suffix.lower() in (*READERS, *_OTHER_FORMATS)
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
         and path.is_file()
     ]

@@ -69,6 +69,7 @@ def read_material(name: str, data: bytes) -> Material:
     return Material(
         material_id=material_id,
         title=title,
+        file_name=path.name,
         language=language_of("\n".join(block.text for block in prose[:: 1 + len(prose) // 1000])),
         pages=document.pages,
         warnings=document.warnings + damage,

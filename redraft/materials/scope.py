@@ -24,7 +24,7 @@ async def load_scope(database: Database, selections: list[Selection]) -> list[Pa
             _check_pages(material, selection)
         within = [p for p in material.passages if any(choice.includes(p.page_number) for choice in chosen)]
         if not within:
-            raise BadInput(f'The chosen pages of "{material.title}" hold no text. Choose other pages.')
+            raise BadInput(f"The chosen pages of {material.file_name} hold no text. Choose other pages.")
         passages += within
     if not passages:
         raise BadInput("No material was named. Give a file or the id of an ingested one.")
@@ -45,11 +45,11 @@ async def _material(database: Database, material_id: str) -> Material:
 def _check_pages(material: Material, selection: Selection) -> None:
     for first, last in selection.ranges:
         if material.pages is None:
-            raise BadInput(f'"{material.title}" has no pages. Name it without a page range.')
+            raise BadInput(f"{material.file_name} has no pages. Name it without a page range.")
         if first > last:
             raise BadInput(
-                f'The pages {first}-{last} of "{material.title}" run backwards. Write {last}-{first}.'
+                f"The pages {first}-{last} of {material.file_name} run backwards. Write {last}-{first}."
             )
         if first < 1 or last > material.pages:
             outside = first if first < 1 else last
-            raise BadInput(f'"{material.title}" has no page {outside}. Choose from 1-{material.pages}.')
+            raise BadInput(f"{material.file_name} has no page {outside}. Choose from 1-{material.pages}.")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from math import ceil
 
 from redraft.domain.draft import DisplayType, Question, QuestionType
@@ -108,6 +109,9 @@ def _section_slots(
     runs = divide(
         material, plan.topics, _run_tokens(size, sections, room, exact=bool(plan.points)), closeness
     )
+    if plan.points and len(runs) > plan.points:
+        cuts = [len(runs) * number // plan.points for number in range(plan.points + 1)]
+        runs = [[passage for run in runs[start:end] for passage in run] for start, end in pairwise(cuts)]
     slots = [Slot(id=f"s{number}", passage_ids=_ids(run)) for number, run in enumerate(runs, 1)]
     for slot, run in zip(slots, runs, strict=True):
         if sum(estimate_tokens(passage.text) for passage in run) > room and len(run) > 1:

@@ -7,6 +7,7 @@ from itertools import groupby
 from rich.console import Console
 
 from redraft.domain.content import QuestionContent, QuestionGroup, SectionContent, TextContent
+from redraft.domain.coverage import Coverage
 from redraft.domain.critic_summary import ItemReport
 from redraft.domain.document import DebugInfo, JobDocument, PlanView
 from redraft.domain.draft import QuestionType
@@ -176,9 +177,17 @@ def _coverage(job: JobDocument) -> Iterator[Line]:
     several = len({part.material_id for part in job.coverage}) > 1
     for label, covered in (("Covered:     ", True), ("Not covered: ", False)):
         parts = [part for part in job.coverage if bool(part.question_numbers) is covered]
-        for title, own in groupby(parts, key=lambda part: part.material_title):
-            places = "; ".join(part.location + " (mostly pictures)" * part.pictures for part in own)
-            yield Line(f"{title}: {places}" if several else places, "dim", label)
+        for _, group in groupby(parts, key=lambda part: part.material_id):
+            own = list(group)
+            places = "; ".join(_part(part) for part in own)
+            yield Line(f"{own[0].material_title}: {places}" if several else places, "dim", label)
+
+
+def _part(part: Coverage) -> str:
+    if part.pictures:
+        return f"{part.location} (mostly pictures)"
+    opening = part.title.partition(" – ")[0]
+    return part.location if opening in part.location else f"{opening} ({part.location})"
 
 
 def _steps(debug: DebugInfo) -> Iterator[Line]:

@@ -104,6 +104,6 @@ async def _forget(name: str, *, as_json: bool) -> None:
 
 def _print(info: "MaterialInfo") -> None:
     pages = f", {info.pages} page{'s' * (info.pages != 1)}" if info.pages else ""
-    print(visible(f"{info.material_id}  {info.title} ({info.language}{pages})"))
+    print(visible(f"{info.material_id}  {info.title} ({info.file_name}, {info.language}{pages})"))
     for warning in info.warnings:
         print(visible(f"  Warning: {warning}"))

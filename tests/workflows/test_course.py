@@ -4,7 +4,7 @@ from redraft.domain.errors import NotFound
 from redraft.materials.ingest import upload
 from redraft.materials.scope import load_scope
 from redraft.store.materials import find_upload, forget_material, list_materials
-from tests.classroom import questions
+from tests.classroom import ingest_file, questions
 from tests.stand_in.writers import asked, script_writer
 
 
@@ -69,3 +69,14 @@ async def test_a_long_file_is_summarised_in_stages_that_fit_the_window(classroom
     assert all(point.source.evidence in long.read_text() for point in section.points)
     assert all(any(f"the {n}th " in call.user for call in calls) for n in range(4, 12))
     assert max(call.prompt_tokens for call in stand_in.calls) < 2500
+
+
+async def test_a_summary_of_more_files_than_points_keeps_to_the_points(classroom, database, lesson, tmp_path):
+    ids = []
+    for number, section in enumerate(lesson.read_text().split("## ")[1:4]):
+        (path := tmp_path / f"week{number}.md").write_text(f"# {section}")
+        ids.append((await ingest_file(database, path)).material_id)
+
+    job = await classroom.run("Summarize this in 2 points", unique_content_id=ids)
+
+    assert sum(len(section.points) for section in job.final_result.content) == 2
