@@ -17,7 +17,7 @@ TOKENS_A_QUESTION = 700
 
 # Nearly every question shares some word with some passage, so a match takes more than that.
 _FEWEST_TERMS = 2
-_LEAST_SHARE = 0.2
+_LEAST_SHARE = 0.34
 _KEYS = {QuestionType.MULTIPLE_CHOICE: list(LETTERS), QuestionType.TRUE_FALSE: ["True", "False"]}
 
 

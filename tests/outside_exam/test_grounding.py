@@ -40,8 +40,10 @@ def test_a_question_that_quotes_nothing_gets_the_closest_sentence(asked, key, se
     assert (source.evidence, source.page_number) == (sentence, 2)
 
 
-def test_one_shared_word_is_no_match_but_a_repair_still_gets_a_passage():
-    first = grounded(question("Who built the pyramids from proteins?", "Pharaohs"), QUOTE)
+def test_a_few_shared_words_are_no_match_but_a_repair_still_gets_a_passage():
+    first = grounded(
+        question("Who had workers, fed on proteins, build stone pyramids in Egypt?", "Pharaohs"), QUOTE
+    )
     assert not first.items[0].source.found
     assert first.brief.passages_for("q1")
 
