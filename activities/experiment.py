@@ -9,7 +9,7 @@ from activities.workshop import Steps
 from redraft.domain.checked import CheckedDraft
 from redraft.domain.errors import BadInput, BadReply
 from redraft.domain.experiment import FIRST_DRAFT, Result, Scored, Trial, TrialId, total
-from redraft.domain.job import Failure, Usage
+from redraft.domain.job import Failure
 from redraft.domain.plan import Brief, FirstDraft
 from redraft.domain.request import Critic, ExperimentTag, JobRequest, Mode, Role
 from redraft.experiments.scoring import own_ratings, paired, rescored, unrated_items
@@ -95,9 +95,8 @@ class Trials(Steps):
         ]
         record = Trial(
             id=trial,
-            spent=await self._usage(trial, DRAFTS + _EVALUATIONS),
             results=results,
-            evaluation=await self._usage(trial, _EVALUATIONS),
+            evaluation=total([await job_usage(self.database, trial.job_id(name)) for name in _EVALUATIONS]),
             models=first.experiment_config.models,
             passages={
                 slot.id: "\n\n".join(passage.text for passage in brief.passages_for(slot.id))
@@ -109,8 +108,7 @@ class Trials(Steps):
 
     @activity.defn
     async def record_failed_trial(self, failing: Failing) -> None:
-        spent = await self._usage(failing.trial, DRAFTS + _EVALUATIONS)
-        await save_trial(self.database, Trial(id=failing.trial, spent=spent, error=failing.error))
+        await save_trial(self.database, Trial(id=failing.trial, error=failing.error))
 
     async def _order(self, trial: TrialId, name: str, **own: object) -> Order:
         experiment = await load_experiment(self.database, trial.experiment_id)
@@ -153,6 +151,3 @@ class Trials(Steps):
             own_ratings=own_ratings(checked),
             items=items,
         )
-
-    async def _usage(self, trial: TrialId, names: list[str]) -> Usage:
-        return total([await job_usage(self.database, trial.job_id(name)) for name in names])

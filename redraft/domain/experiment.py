@@ -85,7 +85,6 @@ class Trial(BaseModel):
     """`results` holds the first draft and then the arms; a trial with an `error` has none."""
 
     id: TrialId
-    spent: Usage
     error: Failure | None = None
     results: list[Result] = []
     evaluation: Usage = Usage()

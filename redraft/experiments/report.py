@@ -82,7 +82,7 @@ class Report(BaseModel):
         return [self.first_draft, *self.arms] if self.first_draft else []
 
 
-def report_of(experiment: Experiment, trials: list[Trial]) -> Report:
+def report_of(experiment: Experiment, trials: list[Trial], usage: Usage) -> Report:
     scored = [trial for trial in trials if not trial.error]
     models = scored[0].models if scored else {}
     rated = bool(models)
@@ -113,7 +113,7 @@ def report_of(experiment: Experiment, trials: list[Trial]) -> Report:
             if each.error
         ],
         evaluation_usage=total(trial.evaluation for trial in scored),
-        usage=total(trial.spent for trial in trials),
+        usage=usage,
     )
 
 
@@ -223,7 +223,7 @@ def _warnings(trials: list[Trial], scored: list[Trial], planned: int) -> Iterato
     if failed := len(trials) - len(scored):
         yield f"{failed} of {planned} trials failed, and are left out of every arm."
     if unfinished := planned - len(trials):
-        yield f"{unfinished} of {planned} trials have not ended; what they spent is not counted here."
+        yield f"{unfinished} of {planned} trials have not ended."
     for trial in scored:
         if not trial.models:
             yield "There is no model, so nothing is rated: the pass rate is that of the rules alone."

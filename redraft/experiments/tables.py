@@ -20,7 +20,7 @@ def tables_of(report: Report) -> dict[str, Rows]:
 
 
 def spending(report: Report) -> str:
-    return f"Spent in all: {_usage(report.usage)}. Of that, on evaluation: {_usage(report.evaluation_usage)}."
+    return f"Spent in all: {_usage(report.usage)}. Of that, evaluating the scored trials: {_usage(report.evaluation_usage)}."
 
 
 def _quality(report: Report) -> Rows:
@@ -49,7 +49,7 @@ def _effort(report: Report) -> Rows:
 
 
 def _differences(report: Report) -> Rows:
-    return [["Arm", "Less", "Pass rate", "Rating"]] + [
+    return [["Arm", "Against", "Pass rate", "Rating"]] + [
         [each.arm, each.against, _estimate(each.pass_rate, "+z.0%"), _estimate(each.rating, "+z.2f")]
         for each in report.comparisons
     ]

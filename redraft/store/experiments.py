@@ -3,9 +3,11 @@
 import sqlalchemy as sa
 
 from redraft.domain.errors import NotFound
-from redraft.domain.experiment import Experiment, Trial
+from redraft.domain.experiment import Experiment, Trial, total
+from redraft.domain.job import Usage
 from redraft.store.database import Database
-from redraft.store.tables import experiments, trials
+from redraft.store.ledger import job_usage
+from redraft.store.tables import experiments, jobs, trials
 
 
 async def save_experiment(database: Database, experiment: Experiment) -> None:
@@ -33,3 +35,10 @@ async def load_trials(database: Database, experiment_id: str) -> list[Trial]:
 async def count_trials(database: Database, experiment_id: str) -> int:
     query = sa.select(sa.func.count().label("ended")).where(trials.c.experiment_id == experiment_id)
     return int((await database.rows(query))[0]["ended"])
+
+
+async def experiment_usage(database: Database, experiment_id: str) -> Usage:
+    """Of all its jobs, also those of trials that failed or were cancelled."""
+    own = jobs.c.experiment_config["experiment_id"].as_string() == experiment_id
+    rows = await database.rows(sa.select(jobs.c.id).where(own))
+    return total([await job_usage(database, row["id"]) for row in rows])

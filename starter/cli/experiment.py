@@ -167,11 +167,11 @@ async def _hand_in(database: "Database", done: "Experiment", folder: Path, *, as
     from redraft.experiments.page import page_of
     from redraft.experiments.report import report_of
     from redraft.experiments.sheets import sheets_of
-    from redraft.store.experiments import load_trials
+    from redraft.store.experiments import experiment_usage, load_trials
 
     trials = await load_trials(database, done.id)
-    report = report_of(done, trials)
-    texts = {"report.html": page_of(report), **sheets_of(done, trials)}
+    report = report_of(done, trials, await experiment_usage(database, done.id))
+    texts = {"report.html": page_of(report), **(sheets_of(done, trials) if report.scored_trials else {})}
     files = write_files(folder, done.id, texts)
     if as_json:
         print_json(report.model_dump(mode="json") | {"files": [str(file) for file in files]})

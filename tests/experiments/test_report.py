@@ -45,7 +45,6 @@ def study(finals, prompt="an exam", seed=0):
     trials = [
         Trial(
             id=trial_id(case),
-            spent=Usage(),
             models={"critic": "one", "evaluator": "one"},
             passages={"q1": "水循環"},
             results=[result(arm, 3, f"=1+{case}") for arm in DRAFTS[:-1]]
@@ -82,15 +81,15 @@ def test_repeats_that_only_copy_their_case_do_not_narrow_the_interval():
     ],
 )
 def test_the_conclusion_says_no_more_than_the_trials_show(finals, said):
-    assert said in page_of(report_of(*study(finals)))
+    assert said in page_of(report_of(*study(finals), Usage()))
 
 
 def test_it_warns_when_the_evaluator_is_the_critics_model():
-    assert "The evaluator is the critic's model" in report_of(*study([5])).warnings[0]
+    assert "The evaluator is the critic's model" in report_of(*study([5]), Usage()).warnings[0]
 
 
 def test_a_prompt_stays_text_on_the_page():
-    assert "<script" not in page_of(report_of(*study([5], "<script>alert(1)</script>")))
+    assert "<script" not in page_of(report_of(*study([5], "<script>alert(1)</script>"), Usage()))
 
 
 def test_the_sheet_is_blind_shuffled_and_runs_no_formula():

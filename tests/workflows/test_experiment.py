@@ -14,7 +14,7 @@ from redraft.domain.request import JobRequest
 from redraft.experiments.page import page_of
 from redraft.experiments.report import report_of
 from redraft.experiments.sheets import sheets_of
-from redraft.store.experiments import load_trials, save_experiment
+from redraft.store.experiments import experiment_usage, load_trials, save_experiment
 from redraft.store.jobs import list_jobs
 from tests.classroom import ingest_file, until
 from tests.stand_in.critics import items_in
@@ -36,7 +36,11 @@ async def run(classroom, *prompts, **options):
     experiment, handle = await start(classroom, *prompts, **options)
     await handle.result()
     trials = await load_trials(classroom.database, experiment.id)
-    return experiment, trials, report_of(experiment, trials)
+    return (
+        experiment,
+        trials,
+        report_of(experiment, trials, await experiment_usage(classroom.database, experiment.id)),
+    )
 
 
 async def query(database, number, **values):
@@ -103,7 +107,11 @@ async def test_with_no_model_nothing_is_rated_and_a_failed_trial_is_reported(cla
     classroom.without_model()
 
     _, _, report = await run(
-        classroom, "2 multiple choice", "2 multiple choice about medieval heraldry", material=example
+        classroom,
+        "2 multiple choice",
+        "2 multiple choice about medieval heraldry",
+        "Summarise it",
+        material=example,
     )
 
     assert [(each.case, each.error.type) for each in report.failed_trials] == [(2, "topic_not_covered")]
@@ -123,3 +131,4 @@ async def test_cancelling_stops_the_jobs_and_starts_no_more_trials(classroom, st
         await handle.result()
     assert [job.status for job in await list_jobs(database, 99)] == ["cancelled"] * 2
     assert await load_trials(database, experiment.id) == []
+    assert (await experiment_usage(database, experiment.id)).calls == 2
