@@ -20,7 +20,8 @@ def tables_of(report: Report) -> dict[str, Rows]:
 
 
 def spending(report: Report) -> str:
-    return f"Spent in all: {_usage(report.usage)}. Of that, evaluating the scored trials: {_usage(report.evaluation_usage)}."
+    evaluation = _usage(report.evaluation_usage)
+    return f"Spent in all: {_usage(report.usage)}. Of that, evaluating the scored trials: {evaluation}."
 
 
 def _quality(report: Report) -> Rows:
