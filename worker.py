@@ -20,6 +20,7 @@ from activities.judging import Judgements, Judges
 from activities.learning import Learning
 from activities.records import Records
 from activities.retrieval import Retrieval
+from activities.webhook import Webhooks
 from activities.workshop import Workshop
 from redraft.domain.request import TASK_QUEUE
 from redraft.llm.gateway import Gateway
@@ -33,8 +34,10 @@ from workflows.judge import RedraftJudge
 from workflows.judging import Judging
 from workflows.learning import RedraftLearning
 from workflows.revision import EditCheck, FeedbackRound
+from workflows.webhook import Delivery
 
 WORKFLOWS = [
+    Delivery,
     RedraftIngest,
     RedraftJob,
     CriticLoop,
@@ -47,6 +50,7 @@ WORKFLOWS = [
     ExperimentTrial,
 ]
 ACTIVITIES = [
+    Webhooks,
     Reading,
     Records,
     Contests,

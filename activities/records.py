@@ -8,6 +8,7 @@ from temporalio import activity
 from activities.workshop import Steps
 from redraft.domain.endings import shortfalls, status_for
 from redraft.domain.errors import Refused
+from redraft.domain.events import Event, EventType, event_of
 from redraft.domain.job import Ending, ReviewState, Status
 from redraft.domain.plan import Brief
 from redraft.domain.request import JobRequest
@@ -43,6 +44,7 @@ class Opened(BaseModel):
     version: int | None = None
     current: Version | None = None
     expires_at: datetime | None = None
+    events: list[Event] = []
 
 
 class Appending(BaseModel):
@@ -88,7 +90,7 @@ class Records(Steps):
         ending = closing.ending
         if not job.draft_id:
             await end_job(self.database, job, ending)
-            return Opened()
+            return Opened(events=self._wanted([_ending_event(job.id, ending, None)]))
         checked = await load_draft(self.database, job.draft_id)
         brief = await load_output(self.database, checked.brief_id, Brief)
         if not job.request.reopens:
@@ -107,6 +109,7 @@ class Records(Steps):
             opened.state = ReviewState.NOT_REQUIRED
         first = first_version(self.database, job.id, job.draft_id, opened.state, opened.expires_at)
         await end_job(self.database, job, ending, *first)
+        opened.events = self._wanted([_ending_event(job.id, ending, opened.version)])
         return opened
 
     @activity.defn
@@ -121,8 +124,9 @@ class Records(Steps):
         return Ending(status=status, stop_reason=earlier.stop_reason)
 
     @activity.defn
-    async def append_to_trail(self, appending: Appending) -> None:
+    async def append_to_trail(self, appending: Appending) -> list[Event]:
         await append(self.database, **dict(appending))
+        return self._wanted([event_of(appending.job_id, entry) for entry in appending.entries])
 
     @activity.defn
     async def first_entry(self, looking: Looking) -> Entry:
@@ -130,9 +134,18 @@ class Records(Steps):
         assert entry is not None
         return entry
 
+    def _wanted(self, events: list[Event | None]) -> list[Event]:
+        """Decided here, and not when the job starts, so that a new webhook also hears of jobs that wait."""
+        return [event for event in events if event] if self.workshop.settings.webhook_url else []
+
     async def _reopenable(self, job_id: str) -> JobRecord:
         earlier = await load_job(self.database, job_id)
         if earlier.is_open or not earlier.draft_id:
             cause = "is still open" if earlier.is_open else "has no draft"
             raise Refused(f"Job {job_id} cannot be reopened: it {cause}.")
         return earlier
+
+
+def _ending_event(job_id: str, ending: Ending, version: int | None) -> Event:
+    stopped = ending.status in (Status.FAILED, Status.CANCELLED)
+    return Event.of(EventType.FAILED if stopped else EventType.DRAFT_READY, job_id, version)

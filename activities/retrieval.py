@@ -82,7 +82,7 @@ class Retrieval(Steps):
                 job.request.prompt,
                 job.plan,
                 context_tokens=window,
-                seed=job.id,
+                seed=_seed(job),
                 closeness=closeness,
             )
             brief = await asyncio.to_thread(make_fresh_brief, make, material, await self._avoided(job))
@@ -152,3 +152,8 @@ class Retrieval(Steps):
 
 def _plan_id(job: JobRecord) -> str:
     return f"{job.id}/plan"
+
+
+def _seed(job: JobRecord) -> str:
+    tag = job.request.experiment
+    return f"{tag.seed}/{tag.repeat}" if tag and tag.seed is not None else job.id

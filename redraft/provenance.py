@@ -2,7 +2,7 @@
 
 import hashlib
 
-from redraft.critics import claims, quality
+from redraft.critics import blind_solve, claims, quality
 from redraft.domain.request import Critic, JobRequest
 from redraft.domain.terms import Terms
 from redraft.settings import Settings
@@ -54,7 +54,7 @@ def _prompt_hashes(settings: Settings) -> dict[str, str]:
     prompts = {
         "planner": [planner.ROUTER],
         "writer": writer + [skill.prompt for skill in registry(settings.skills).values()],
-        "fact_critic": [claims.SYSTEM],
+        "fact_critic": [claims.SYSTEM, blind_solve.SYSTEM],
         "quality_critic": [quality.QUICK, quality.THOROUGH],
     }
     return {

@@ -1,6 +1,7 @@
 """Settings: the environment and `.env`, then `redraft.yaml`, then these defaults."""
 
 import os
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from difflib import get_close_matches
@@ -10,7 +11,7 @@ from typing import Any, Self
 import yaml
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, TypeAdapter, ValidationError, field_validator, model_validator
+from pydantic import Field, SecretStr, TypeAdapter, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
@@ -58,6 +59,8 @@ class Settings(BaseSettings):
     review_timeout_seconds: Seconds = 30 * 86_400
     guardrails: Guardrails = Guardrails()
     pairwise_judge: JudgeRules = JudgeRules()
+    webhook_url: SecretStr | None = None
+    webhook_secret: SecretStr | None = None
     learning_rollout: int | None = Field(None, ge=0, le=100)
 
     @classmethod
@@ -91,6 +94,19 @@ class Settings(BaseSettings):
                 raise ValueError(f"there is no rule named {name!r}{hint}")
         # YAML reads a bare `off` as false.
         return {name: RuleLevel.OFF if level is False else level for name, level in levels.items()}
+
+    @model_validator(mode="after")
+    def _webhook_can_work(self) -> Self:
+        if not self.webhook_url:
+            return self
+        if not re.fullmatch(r"https?://[^\s/]\S*", self.webhook_url.get_secret_value()):
+            raise ValueError("REDRAFT_WEBHOOK_URL must be an address that starts with https:// or http://")
+        secret = self.webhook_secret.get_secret_value() if self.webhook_secret else ""
+        if not re.fullmatch(
+            r"(?:whsec_)?(?:[A-Za-z0-9+/]{4}){6,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?", secret
+        ):
+            raise ValueError("REDRAFT_WEBHOOK_SECRET must be base64; make one with `openssl rand -base64 32`")
+        return self
 
     @model_validator(mode="after")
     def _roles_have_providers(self) -> Self:

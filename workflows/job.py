@@ -23,6 +23,7 @@ from workflows.intake import NOTHING, read
 from workflows.limits import outlasting_cancellation
 from workflows.review import Clerk
 from workflows.steps import bookkeeping, failure_of, patient_bookkeeping
+from workflows.webhook import announce
 
 LONG_HISTORY = 1000
 _CARRIED_BYTES = 1_500_000
@@ -145,6 +146,7 @@ class RedraftJob:
         review.state, review.version, review.current = opened.state, opened.version, opened.current
         review.expires_at = opened.expires_at
         self._status, self._error = ending.status, ending.error
+        await announce(opened.events)
 
     async def _reopen(self, job_id: str) -> Ending:
         return await bookkeeping(Records.adopt_draft, job_id, "Take over the earlier job's last version")

@@ -21,6 +21,7 @@ from redraft.domain.trail import Entry, Reason, Report, Result
 from workflows.intake import read_letter
 from workflows.revision import EditCheck, FeedbackRound
 from workflows.steps import bookkeeping, failure_of, patient_bookkeeping
+from workflows.webhook import announce
 
 ENTRIES_A_WRITE = 100
 
@@ -208,11 +209,12 @@ class Clerk:
             draft_id=review.current.draft_id if review.current else None,
         )
         summary = f"{entries[-1].kind}: {entries[-1].outcome}" if entries else str(review.state)
-        await patient_bookkeeping(Records.append_to_trail, appending, f"Record {summary}")
+        events = await patient_bookkeeping(Records.append_to_trail, appending, f"Record {summary}")
         for letter, entry in self._unwritten:
             self._reply(letter, entry)
         self._unwritten = []
         workflow.set_current_details(f"Review: {review.state}, version {review.version}")
+        await announce(events)
 
     def _reply(self, letter: Letter | None, answer: Report) -> None:
         if letter and letter.update_id:

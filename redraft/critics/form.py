@@ -91,6 +91,8 @@ def letters_for_options(question: Question) -> str | None:
 def invalid_key(question: Question) -> str | None:
     if has_key(question):
         return None
+    if not question.answer.strip() and question.type is not QuestionType.SHORT_ANSWER:
+        return "The question has no key. Say which answer is right."
     return {
         QuestionType.MULTIPLE_CHOICE: f"The key “{question.answer}” is none of the options. "
         "Make the right answer one of them, and give its letter.",

@@ -76,7 +76,7 @@ async def _check(
     from redraft.terms import with_defaults
     from starter.cli.jobs import print_job
     from starter.cli.progress import reading_progress
-    from starter.cli.run import _see_through
+    from starter.cli.run import see_through
     from starter.connection import open_connection
     from starter.jobs import new_job_id
     from starter.materials import resolve_materials
@@ -93,7 +93,7 @@ async def _check(
             first = first_draft_of(exam, await load_scope(database, request.selections), skill)
             request.first_draft = await save_first_draft(database, first)
             job_id = new_job_id()
-            interrupted = await _see_through(connection, database, job_id, request, detach=False)
+            interrupted = await see_through(connection, database, job_id, request, detach=False)
             job = await job_document(database, job_id)
             if fix and (unquoted := sum(not question.source.evidence for question in exam.questions)):
                 say(f"{unquoted} of the questions quoted nothing, so their evidence was searched for.")

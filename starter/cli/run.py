@@ -113,12 +113,12 @@ async def _run(
             from starter.jobs import new_job_id
 
             job_id = job_id or new_job_id()
-            interrupted = await _see_through(connection, database, job_id, request, detach=detach)
+            interrupted = await see_through(connection, database, job_id, request, detach=detach)
             status = await print_job(database, job_id, as_json=as_json, awaited=not detach)
             return INTERRUPTED if interrupted else status
 
 
-async def _see_through(
+async def see_through(
     connection: "Connection", database: "Database", job_id: str, request: "JobRequest", *, detach: bool
 ) -> bool:
     """Starts the job and follows it. Ctrl-C cancels it, and then the result is true."""

@@ -1,0 +1,86 @@
+import base64
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from standardwebhooks import Webhook
+
+from redraft.domain.errors import BadInput
+from redraft.settings import load_settings
+from tests.classroom import until
+from tests.stand_in.server import Reply
+from tests.workflows.test_review import STEM
+
+SECRET = "whsec_" + base64.b64encode(b"a secret of twenty-four b").decode()
+
+
+class Receiver:
+    """Answers 503 to the first `down` tries of each event, and keeps those whose signature holds."""
+
+    def __init__(self):
+        self.down, self.tries, self.events = 0, [], {}
+
+    async def receive(self, request):
+        event = Webhook(SECRET).verify(await request.read(), dict(request.headers))
+        self.tries.append(request.headers["webhook-id"])
+        if self.tries.count(event["id"]) <= self.down:
+            return web.Response(status=503)
+        self.events[event["id"]] = (event["job_id"], event["type"], event["version"])
+        return web.Response(status=204)
+
+
+@pytest.fixture
+async def receiver(classroom):
+    receiver, app = Receiver(), web.Application()
+    app.router.add_post("/hook", receiver.receive)
+    async with TestServer(app, host="127.0.0.1") as server:
+        classroom.settings |= {"webhook_url": str(server.make_url("/hook")), "webhook_secret": SECRET}
+        yield receiver
+
+
+async def test_a_receiver_that_is_down_at_first_gets_each_event_in_the_end(classroom, stand_in, receiver):
+    receiver.down = 2
+    handle = await classroom.pending(id=(approved := f"approved-{classroom.queue}"))
+    await handle.execute_update("edit", STEM)
+    await handle.execute_update("approve")
+    expired = (await classroom.run(review=True, review_timeout_seconds=0.1)).job_id
+    stand_in.on("MultipleChoiceQuestions", lambda call: Reply("no", status=401))
+    failed = (await classroom.run()).job_id
+
+    await until(lambda: len(receiver.events) == 6)
+
+    assert set(receiver.events.values()) == {
+        (approved, "draft_ready", 1),
+        (approved, "revised", 2),
+        (approved, "decided", 2),
+        (expired, "draft_ready", 1),
+        (expired, "expired", 1),
+        (failed, "failed", None),
+    }
+    assert sorted(receiver.tries) == sorted([*receiver.events] * 3)
+
+
+async def test_a_receiver_that_stays_down_holds_up_no_job(classroom, receiver):
+    receiver.down = 1000
+    handle = await classroom.pending()
+    await until(lambda: receiver.tries)
+
+    await handle.signal("approve")
+
+    assert ((await handle.result())["review_state"], receiver.events) == ("approved", {})
+
+
+@pytest.mark.parametrize(
+    ("url", "secret", "named"),
+    [
+        ("http://127.0.0.1/hook", "", "SECRET"),
+        ("http://127.0.0.1/hook", "plain words!", "SECRET"),
+        ("lms/hook", SECRET, "URL"),
+    ],
+)
+def test_a_webhook_that_cannot_work_is_refused_at_the_start(monkeypatch, url, secret, named):
+    monkeypatch.setenv("REDRAFT_WEBHOOK_URL", url)
+    monkeypatch.setenv("REDRAFT_WEBHOOK_SECRET", secret)
+
+    with pytest.raises(BadInput, match=f"REDRAFT_WEBHOOK_{named}"):
+        load_settings()

@@ -1,0 +1,40 @@
+"""Delivers events. Each has a workflow of its own that outlives its job, so no receiver holds a job up."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import timedelta
+
+from temporalio import workflow
+from temporalio.common import RetryPolicy
+from temporalio.exceptions import WorkflowAlreadyStartedError
+
+from activities.webhook import Webhooks
+from redraft.domain.events import Event
+
+# About three days in all.
+RETRIES = RetryPolicy(maximum_interval=timedelta(minutes=30), maximum_attempts=155)
+
+
+@workflow.defn
+class Delivery:
+    @workflow.run
+    async def run(self, event: Event) -> None:
+        await workflow.execute_activity_method(
+            Webhooks.call_webhook,
+            event,
+            summary=f"Send {event.type}",
+            start_to_close_timeout=timedelta(seconds=60),
+            retry_policy=RETRIES,
+        )
+
+
+async def announce(events: Iterable[Event]) -> None:
+    for event in events:
+        with suppress(WorkflowAlreadyStartedError):
+            await workflow.start_child_workflow(
+                Delivery.run,
+                event,
+                id=f"{event.job_id}/{event.id}",
+                parent_close_policy=workflow.ParentClosePolicy.ABANDON,
+                static_summary=f"Webhook: {event.type}",
+            )
