@@ -12,6 +12,7 @@ from redraft.domain.plan import Assignment
 from redraft.llm.gateway import Model
 from redraft.llm.prompt import Prompt, quoted
 from redraft.skills.desk import GROUND_RULES, Desk, repair_notes
+from redraft.text import sentences, terms
 
 TOKENS_A_QUESTION = 450
 
@@ -151,11 +152,11 @@ def question_prompt(desk: Desk, kind: QuestionType, assignments: Sequence[Assign
         "Your part is one question for each task below, under the task's id. Reply in JSON. "
         "Begin each with its evidence: a sentence copied exactly from the task's passage."
     )
-    parts += [_task(assignment, labels) for assignment in assignments]
+    parts += [_task(desk, assignment, labels) for assignment in assignments]
     return Prompt(system, "\n\n".join(parts))
 
 
-def _task(assignment: Assignment, labels: dict[str, str]) -> str:
+def _task(desk: Desk, assignment: Assignment, labels: dict[str, str]) -> str:
     slot = assignment.slot
     what = f"a {slot.key.lower()} statement " if slot.type is QuestionType.TRUE_FALSE and slot.key else ""
     lines = [f"Task {slot.id}: {what}from {', '.join(labels[each] for each in slot.passage_ids)}."]
@@ -163,9 +164,23 @@ def _task(assignment: Assignment, labels: dict[str, str]) -> str:
         lines.append(quoted("topic", slot.topic))
     if isinstance(assignment.earlier, Question):
         lines += repair_notes(assignment, _as_written(assignment.earlier))
+        if nearest := _nearest_sentence(desk, assignment.earlier):
+            lines.append(
+                "Copy this as the evidence, and ask about what it says:\n" + quoted("sentence", nearest)
+            )
     elif slot.focus:
         lines.append("Start from this sentence:\n" + quoted("sentence", slot.focus))
     return "\n".join(lines)
+
+
+def _nearest_sentence(desk: Desk, question: Question) -> str:
+    """A model that paraphrased its quote tends to do so again, unless it is shown the sentence it meant."""
+    meant = set() if question.source.found else set(terms(question.source.evidence))
+    own = [
+        sentence for passage in desk.brief.passages_for(question.id) for sentence in sentences(passage.text)
+    ]
+    nearest = max(own, key=lambda sentence: len(meant.intersection(terms(sentence))), default="")
+    return nearest if 3 * len(meant.intersection(terms(nearest))) > len(meant) else ""
 
 
 def _as_written(question: Question) -> str:

@@ -277,3 +277,12 @@ async def test_the_records_hold_each_enabled_critic_under_the_task_it_judged(
     )
     assert {row["agent_name"] for row in judges} - {"rule_checks"} == {f"{name}_critic" for name in critics}
     assert all(row["parent_task_id"] == writer["id"] and row["is_passed"] for row in judges)
+
+
+async def test_the_repair_of_a_paraphrased_quote_is_shown_the_sentence_that_was_meant(classroom, stand_in):
+    paraphrase = {"evidence": "Valleys with rounded floors are carved by moving ice."}
+    script_writer(stand_in, lambda task, each: each if task.repair else each | paraphrase)
+
+    job = await classroom.run("1 short answer about glaciers")
+
+    assert questions(job)[0].source.evidence == "Moving ice carves valleys with a rounded floor."
