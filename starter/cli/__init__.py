@@ -10,6 +10,7 @@ import typer
 from starter.cli import evals, jobs, judge, learning, materials, processes, reports, reviews, run
 from starter.cli.check import check
 from starter.cli.experiment import experiment
+from starter.cli.export import export
 from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
 from starter.cli.search import search
 from starter.collector import collect_less_often
@@ -27,6 +28,7 @@ for _command in (
     reviews.reject,
     reviews.take,
     reviews.reopen,
+    export,
     judge.judge,
     judge.solve,
     experiment,
