@@ -36,6 +36,11 @@ class Settings(BaseSettings):
     temporal_program: Path | None = None
     idle_seconds: Seconds = 60
 
+    # These mean nothing to a worker, so they stay out of the digest of its set-up.
+    api_token: Key | None = Field(None, exclude=True)
+    allowed_hosts: list[str] = Field([], exclude=True)
+    temporal_ui_url: ServerUrl | None = Field(None, exclude=True)
+
     openai_api_key: Key | None = None
     openai_base_url: ServerUrl | None = None
     model: str | None = None
@@ -79,6 +84,11 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - Path's own raises for ~nobody
+
+    @field_validator("allowed_hosts", mode="before")
+    @classmethod
+    def _comma_separated(cls, hosts: object) -> object:
+        return hosts.replace(",", " ").split() if isinstance(hosts, str) else hosts
 
     @field_validator("rules", mode="before")
     @classmethod

@@ -17,11 +17,14 @@ CONNECT_SECONDS = 5
 
 
 class Connection:
-    def __init__(self, settings: Settings, notify: Notify, launcher: Launcher | None) -> None:
+    def __init__(
+        self, settings: Settings, notify: Notify, launcher: Launcher | None, client: "Client | None" = None
+    ) -> None:
+        """A process that hosts the worker gives its own `client`, and no launcher."""
         self.notify = notify
         self._settings = settings
         self._launcher = launcher
-        self._client: Client | None = None
+        self._client = client
 
     def warm_up(self) -> None:
         """Starts the background process, if one will be needed, without waiting for it."""

@@ -81,9 +81,26 @@ async def load_job(database: Database, job_id: str) -> JobRecord:
     raise NotFound(f"There is no job {job_id!r}. `redraft list` shows the jobs.")
 
 
-async def list_jobs(database: Database, limit: int) -> list[JobRecord]:
+async def list_jobs(
+    database: Database,
+    limit: int,
+    *,
+    offset: int = 0,
+    review_state: ReviewState | None = None,
+    user_id: str | None = None,
+) -> list[JobRecord]:
     """The newest first."""
-    query = sa.select(jobs).order_by(jobs.c.created_at.desc(), jobs.c.id).limit(limit)
+    query = sa.select(jobs).order_by(jobs.c.created_at.desc(), jobs.c.id).limit(limit).offset(offset)
+    if review_state:
+        # As in `JobRecord`, a review whose time is up has expired, whatever its row still says.
+        overdue = (jobs.c.review_state == ReviewState.PENDING) & (
+            jobs.c.review_expires_at <= datetime.now(UTC)
+        )
+        query = query.where(
+            sa.case((overdue, ReviewState.EXPIRED.value), else_=jobs.c.review_state) == review_state.value
+        )
+    if user_id:
+        query = query.where(jobs.c.user_id == user_id)
     return [JobRecord.model_validate(dict(row)) for row in await database.rows(query)]
 
 

@@ -103,10 +103,8 @@ async def _list(limit: int, *, waiting: bool, as_json: bool) -> None:
     from starter.cli.list_view import Listing, print_listings
 
     async with open_database(load_settings().home) as database:
-        jobs = await list_jobs(database, _MOST_LISTED if waiting else limit)
-    listings = [Listing.of(job) for job in jobs if not waiting or job.review_state is ReviewState.PENDING][
-        :limit
-    ]
+        jobs = await list_jobs(database, limit, review_state=ReviewState.PENDING if waiting else None)
+    listings = [Listing.of(job) for job in jobs]
     if as_json:
         print_json([listing.model_dump(mode="json") for listing in listings])
     else:

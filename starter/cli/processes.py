@@ -1,5 +1,7 @@
 """`redraft serve`, `worker` and `stop`."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,51 +9,65 @@ import typer
 from starter.cli.output import Json, complete, notify, print_json, visible
 
 if TYPE_CHECKING:
+    from temporalio.client import Client
+
     from redraft.settings import Settings
+    from redraft.store.database import Database
+    from starter.embedded.host import Front
+
+
+def _port(whose: str) -> object:
+    return typer.Option(min=1, max=65535, metavar="PORT", help=f"{whose} port. By default, last time's.")
 
 
 def serve(
-    temporal_port: Annotated[
-        int | None,
-        typer.Option(min=1, max=65535, metavar="PORT", help="Temporal's port. By default, last time's."),
-    ] = None,
+    port: Annotated[int | None, _port("The review page's and the API's")] = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. Beyond loopback, set REDRAFT_API_TOKEN.")
+    ] = "127.0.0.1",
+    temporal_port: Annotated[int | None, _port("Temporal's")] = None,
     as_json: Json = False,
 ) -> None:
-    """Run Temporal, its Web UI and a worker until stopped."""
+    """Run the review page, the HTTP API, Temporal and a worker until stopped."""
     from redraft.domain.errors import BadInput
-    from redraft.logs import configure_logging
     from redraft.settings import load_settings
-    from starter.embedded import host
+    from starter.web.listener import listen, remember_port, url_of
 
     settings = load_settings()
     if settings.temporal_address and temporal_port:
         raise BadInput("--temporal-port is for the embedded server. Leave it out, or unset TEMPORAL_ADDRESS.")
-    configure_logging()
-    if settings.temporal_address:
-        complete(_work(settings, as_json=as_json))
-    else:
-        complete(
-            host.serve(
-                settings,
-                temporal_port,
-                notify,
-                lambda server: _announce(server.address, server.ui_url, as_json=as_json),
-            )
-        )
+    settings.allowed_hosts.append(host)
+
+    @asynccontextmanager
+    async def website(client: "Client", database: "Database", ui_url: str | None) -> AsyncIterator[None]:
+        from starter.connection import Connection
+        from starter.web.server import serving
+        from starter.web.site import Site
+
+        ui_url = settings.temporal_ui_url or ui_url
+        site = Site(settings, database, Connection(settings, notify, None, client), ui_url)
+        async with serving(site, listener):
+            remember_port(settings.home, listener)
+            _announce(client, ui_url, url_of(listener), as_json=as_json)
+            yield
+
+    with listen(settings, host, port) as listener:
+        _run(settings, temporal_port, website)
 
 
 def worker(as_json: Json = False) -> None:
     """Run a worker for the cluster at TEMPORAL_ADDRESS."""
-    from redraft.logs import configure_logging
     from redraft.settings import load_settings
+
+    @asynccontextmanager
+    async def announcement(client: "Client", _: "Database", ui_url: str | None) -> AsyncIterator[None]:
+        _announce(client, ui_url, None, as_json=as_json)
+        yield
 
     settings = load_settings()
     if not settings.temporal_address:
         notify("TEMPORAL_ADDRESS is not set, so this worker brings the embedded server, as `serve` does.")
-        serve(as_json=as_json)
-        return
-    configure_logging()
-    complete(_work(settings, as_json=as_json))
+    _run(settings, None, announcement)
 
 
 def stop(as_json: Json = False) -> None:
@@ -68,7 +84,18 @@ def stop(as_json: Json = False) -> None:
         print("No background process was running.")
 
 
-async def _work(settings: "Settings", *, as_json: bool) -> None:
+def _run(settings: "Settings", temporal_port: int | None, front: "Front") -> None:
+    from redraft.logs import configure_logging
+    from starter.embedded import host
+
+    configure_logging()
+    if settings.temporal_address:
+        complete(_work(settings, front))
+    else:
+        complete(host.serve(settings, temporal_port, notify, front))
+
+
+async def _work(settings: "Settings", front: "Front") -> None:
     from redraft.store.database import open_database
     from starter.connection import connect_cluster
     from starter.signals import stop_requests
@@ -83,14 +110,21 @@ async def _work(settings: "Settings", *, as_json: bool) -> None:
         open_database(settings.home) as database,
         running_worker(client, settings, database),
         daily_learning(client),
+        front(client, database, None),
     ):
-        _announce(client.service_client.config.target_host, None, as_json=as_json)
         await stopping.wait()
 
 
-def _announce(address: str, ui_url: str | None, *, as_json: bool) -> None:
+def _announce(client: "Client", ui_url: str | None, url: str | None, *, as_json: bool) -> None:
+    address = client.service_client.config.target_host
     if as_json:
-        print_json({"temporal_address": address, "temporal_ui": ui_url})
+        print_json(({"url": url} if url else {}) | {"temporal_address": address, "temporal_ui": ui_url})
         return
-    lines = [f"Temporal:        {address}", ui_url and f"Temporal Web UI: {ui_url}", "Press Ctrl-C to stop."]
+    lines = [
+        url and f"Review page:     {url}",
+        url and f"HTTP API:        {url}/openapi.json",
+        f"Temporal:        {address}",
+        ui_url and f"Temporal Web UI: {ui_url}",
+        "Press Ctrl-C to stop.",
+    ]
     print(visible("\n".join(filter(None, lines))), flush=True)

@@ -5,10 +5,11 @@ import os
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import structlog
 
@@ -18,14 +19,20 @@ from starter.embedded.roster import ANY_HOST, TAKEOVER, Host, Roster
 from starter.embedded.server import Server, start_server, stop_server
 from starter.signals import stop_requests
 
+if TYPE_CHECKING:
+    from temporalio.client import Client
+
+    from redraft.store.database import Database
+
 TICK_SECONDS = 0.25
+
+# What runs in front of the worker, given the address of Temporal's Web UI. It starts last and stops first.
+Front = Callable[["Client", "Database", str | None], AbstractAsyncContextManager[None]]
 
 log = structlog.get_logger()
 
 
-async def serve(
-    settings: Settings, port: int | None, notify: Notify, on_ready: Callable[[Server], None]
-) -> None:
+async def serve(settings: Settings, port: int | None, notify: Notify, front: Front) -> None:
     """Hosts the home until a signal comes. A background process gives way, and its jobs go on here."""
     program = ready_program(settings, notify)
     roster = Roster(settings.home)
@@ -34,7 +41,7 @@ async def serve(
         while not roster.take_seat(host):
             dismiss_background(roster)
             await asyncio.sleep(0.02)
-    await run_host(settings, roster, host, program, port, on_ready)
+    await run_host(settings, roster, host, program, port, front)
 
 
 async def run_host(
@@ -43,7 +50,7 @@ async def run_host(
     host: Host,
     program: Path,
     port: int | None = None,
-    on_ready: Callable[[Server], None] | None = None,
+    front: Front | None = None,
 ) -> None:
     """Runs the server and a worker, for a process that has taken the roster's seat."""
     stop = stop_requests()
@@ -71,11 +78,12 @@ async def run_host(
             open_database(settings.home) as database,
             running_worker(client, settings, database),
             daily_learning(client),
+            AsyncExitStack() as fronts,
         ):
             roster.publish(host.model_copy(update={"address": server.address}))
             log.info("host_started", pid=host.pid, temporal=server.address, web_ui=server.ui_url)
-            if on_ready:
-                on_ready(server)
+            if front:
+                await fronts.enter_async_context(front(client, database, server.ui_url))
             retirement = _Retirement(roster, host, settings.idle_seconds)
             # A home that was deleted has no record of its host.
             while not stop.is_set() and (recorded := roster.recorded()) and recorded.pid == host.pid:

@@ -1,0 +1,1 @@
+"""The ways in over HTTP: the API, the review page, and what guards both."""

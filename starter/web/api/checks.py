@@ -1,0 +1,83 @@
+"""What the routes share: the shape of an id, and the checks that come before anything is begun."""
+
+import asyncio
+import hashlib
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Annotated, Any
+
+import sqlalchemy as sa
+from fastapi import Depends, Header, HTTPException, Query, Request
+from pydantic import StringConstraints
+from pydantic_core import from_json
+from temporalio.service import RPCError
+
+from redraft.domain.errors import BadInput, Unavailable
+from redraft.store.tables import jobs
+from starter.jobs import new_job_id
+from starter.liveness import outage
+from starter.web.errors import STORE_DOWN
+from starter.web.site import SiteDep
+
+PROBE_SECONDS = 5
+
+Id = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
+Version = Annotated[int | None, Query(ge=1, le=1_000_000, description="An earlier version to give.")]
+
+
+async def store_answers(site: SiteDep) -> None:
+    await _in_time(site.database.rows(sa.select(jobs.c.id).limit(1)))
+
+
+async def can_work(site: SiteDep) -> None:
+    """Asked first, since a start or an action that is sent into an outage may still land after it."""
+    client = await site.connection.client()
+    try:
+        await client.service_client.check_health(timeout=timedelta(seconds=PROBE_SECONDS))
+    except (RPCError, RuntimeError) as error:
+        raise outage(client, error) from error
+    # This changes no row, yet fails as a write would in a store that is locked or read-only.
+    await _in_time(site.database.write(sa.update(jobs).where(sa.false()).values(version=None)))
+
+
+async def sound_json(request: Request) -> None:
+    """Python's own parser admits NaN and half a surrogate pair, which no store or payload can hold."""
+    if not (body := await request.body()):
+        return
+    if "json" not in request.headers.get("content-type", "").lower():
+        raise HTTPException(415, "Content-Type: send the body as application/json.")
+    try:
+        from_json(body, allow_inf_nan=False)
+    except ValueError as error:
+        raise BadInput(f"body: not valid JSON: {error}") from None
+
+
+async def _job_id(
+    key: Annotated[
+        Id | None, Header(alias="Idempotency-Key", description="The same key gives the same job.")
+    ] = None,
+) -> str:
+    # A key may hold characters that an id cannot.
+    return f"job-{hashlib.sha256(key.encode()).hexdigest()[:20]}" if key else new_job_id()
+
+
+NewJobId = Annotated[str, Depends(_job_id)]
+STARTS_WORK = [Depends(sound_json), Depends(can_work)]
+
+
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """Names the field in an error, which also keeps an unknown id within a body from being a 404."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{field}: {error}") from error
+
+
+async def _in_time(query: Coroutine[Any, Any, object]) -> None:
+    # The shield leaves a query that hangs behind, where cancelling it would wait for the driver.
+    try:
+        await asyncio.wait_for(asyncio.shield(query), PROBE_SECONDS)
+    except TimeoutError:
+        raise Unavailable(STORE_DOWN) from None

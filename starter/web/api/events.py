@@ -1,0 +1,65 @@
+"""Following a job by server-sent events, from the store alone."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+
+from redraft.domain.job import JobStatus, Progress, Usage
+from redraft.store.database import Database
+from redraft.store.jobs import load_job
+from redraft.store.ledger import job_usage
+from starter.web.api.checks import Id
+from starter.web.errors import STORE_ERRORS
+from starter.web.site import SiteDep
+
+_AT_WORK_SECONDS = 0.1
+_WAITING_SECONDS = 0.5
+
+router = APIRouter(tags=["jobs"])
+
+
+class JobEvent(JobStatus):
+    progress: Progress | None
+    usage: Usage
+
+
+async def _job_exists(site: SiteDep, job_id: Id) -> None:
+    await load_job(site.database, job_id)
+
+
+@router.get("/jobs/{job_id}/events", response_class=EventSourceResponse, dependencies=[Depends(_job_exists)])
+async def follow_job(request: Request, site: SiteDep, job_id: Id) -> AsyncIterator[ServerSentEvent]:
+    """An event `job` with `{status, review_state, version, progress, usage}`, now and at each change.
+
+    The stream ends when the job has closed.
+    """
+    last = None
+    # A client that loses the stream connects again, and is then told of the outage.
+    with suppress(*STORE_ERRORS):
+        while not request.app.state.stopping:
+            # The shield keeps a client that leaves from cutting a query short.
+            event, pause = await asyncio.shield(_look(site.database, job_id))
+            if event != last:
+                yield ServerSentEvent(event="job", data=event)
+            if pause is None:
+                return
+            last = event
+            await asyncio.sleep(pause)
+
+
+async def _look(database: Database, job_id: str) -> tuple[JobEvent, float | None]:
+    """The job's state, and how soon to look again: never, once it has closed."""
+    job = await load_job(database, job_id)
+    event = JobEvent(
+        status=job.status,
+        review_state=job.review_state,
+        version=job.version,
+        progress=job.progress,
+        usage=await job_usage(database, job_id),
+    )
+    if not job.is_open:
+        return event, None
+    return event, _AT_WORK_SECONDS if job.at_work else _WAITING_SECONDS

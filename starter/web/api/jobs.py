@@ -1,0 +1,70 @@
+"""Starting, reading, listing and cancelling jobs."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from redraft.domain.document import JobDocument
+from redraft.domain.job import ReviewState
+from redraft.domain.request import JobRequest
+from redraft.materials.scope import load_scope
+from redraft.store import jobs as records
+from redraft.store.documents import job_document
+from redraft.terms import selections_of, with_defaults
+from starter import jobs
+from starter.cli.list_view import Listing
+from starter.web.api.checks import STARTS_WORK, Id, NewJobId, Version, about
+from starter.web.site import SiteDep
+
+router = APIRouter(tags=["jobs"])
+
+
+class JobPage(BaseModel):
+    jobs: list[Listing]
+    next_offset: int | None = Field(description="The `offset` of the next page; null on the last.")
+
+
+@router.post("/jobs", status_code=201, dependencies=STARTS_WORK)
+async def start_job(site: SiteDep, job_id: NewJobId, request: JobRequest) -> JobDocument:
+    """Answers as soon as the job is recorded, and does not wait for its draft."""
+    request = with_defaults(request, site.settings)
+    # A repeat gets its job even if the material has been forgotten since.
+    if not await records.find_job(site.database, job_id):
+        with about("unique_content_id"):
+            await load_scope(site.database, selections_of(request))
+        with about("avoid"):
+            for earlier in request.avoid:
+                await records.load_job(site.database, earlier)
+    await jobs.start_job(site.connection, site.database, job_id, request)
+    return await job_document(site.database, job_id)
+
+
+@router.get("/jobs")
+async def list_jobs(
+    site: SiteDep,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    review_state: ReviewState | None = None,
+    user_id: Id | None = None,
+) -> JobPage:
+    """The newest first."""
+    found = await records.list_jobs(
+        site.database, limit + 1, offset=offset, review_state=review_state, user_id=user_id
+    )
+    return JobPage(
+        jobs=[Listing.of(job) for job in found[:limit]],
+        next_offset=offset + limit if len(found) > limit else None,
+    )
+
+
+@router.get("/jobs/{job_id}")
+async def read_job(site: SiteDep, job_id: Id, version: Version = None) -> JobDocument:
+    return await job_document(site.database, job_id, version)
+
+
+@router.post("/jobs/{job_id}/cancel", dependencies=STARTS_WORK)
+async def cancel_job(site: SiteDep, job_id: Id) -> JobDocument:
+    """Answers when the job has stopped. What it has written is kept."""
+    await jobs.cancel_job(site.connection, site.database, job_id)
+    return await job_document(site.database, job_id)

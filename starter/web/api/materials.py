@@ -1,0 +1,33 @@
+"""Uploading and listing course material."""
+
+from pathlib import PureWindowsPath
+
+from fastapi import APIRouter, Depends, HTTPException, UploadFile
+
+from redraft.domain.material import MaterialInfo
+from redraft.materials.document import MAX_BYTES
+from redraft.store import materials
+from starter.materials import ingest
+from starter.web.api.checks import about, can_work
+from starter.web.guard import UPLOAD_TOO_LARGE
+from starter.web.site import SiteDep
+
+_NAME_CHARACTERS = 255
+
+router = APIRouter(tags=["materials"])
+
+
+@router.post("/materials", status_code=201, dependencies=[Depends(can_work)])
+async def upload_material(site: SiteDep, file: UploadFile) -> MaterialInfo:
+    """Answers when the file has been read. The same bytes give the same material."""
+    if (file.size or 0) > MAX_BYTES:
+        raise HTTPException(413, UPLOAD_TOO_LARGE)
+    # The name is a label and tells the format. A Windows path splits at both kinds of slash.
+    name = PureWindowsPath(file.filename or "").name[-_NAME_CHARACTERS:]
+    with about("file"):
+        return await ingest(site.connection, site.database, name, await file.read())
+
+
+@router.get("/materials")
+async def list_materials(site: SiteDep) -> list[MaterialInfo]:
+    return await materials.list_materials(site.database)

@@ -1,0 +1,38 @@
+"""The API and the review page as one application."""
+
+from importlib.metadata import version
+
+from fastapi import Depends, FastAPI
+
+from starter.web import pages, sign_in
+from starter.web.api import events, jobs, judgements, materials, reviews
+from starter.web.api.checks import store_answers
+from starter.web.errors import ErrorDocument, answer_errors
+from starter.web.guard import Guard
+from starter.web.site import Site
+
+
+def create_app(site: Site) -> FastAPI:
+    app = FastAPI(
+        title="Redraft",
+        version=version("redraft"),
+        description="Where the server has a token, every route needs `Authorization: Bearer TOKEN`.",
+        # FastAPI's own documentation pages load their scripts from elsewhere.
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.site = site
+    app.state.stopping = False
+    for routes in (materials, jobs, events, reviews, judgements):
+        app.include_router(
+            routes.router,
+            prefix="/v1",
+            dependencies=[Depends(store_answers)],
+            responses={"4XX": {"model": ErrorDocument}, "5XX": {"model": ErrorDocument}},
+        )
+    app.include_router(sign_in.router)
+    app.include_router(pages.router)
+    answer_errors(app)
+    app.add_middleware(Guard, settings=site.settings)
+    return app

@@ -1,0 +1,84 @@
+"""Every failure as `{"error": {type, message}}`, under a status that says whose move it is."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+
+import sqlalchemy as sa
+import structlog
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from redraft.domain.errors import BadInput, CostLimit, NotFound, RedraftError, Refused, Unavailable
+from redraft.domain.job import Failure
+from redraft.domain.trail import Reason
+from starter.reviews import ActionError
+
+# A database driver lets the socket's own errors through.
+STORE_ERRORS = (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError)
+STORE_DOWN = "The store does not answer. Check its database, and try again."
+
+_MOST_PROBLEMS = 3
+_STATUSES = {BadInput.kind: 422, NotFound.kind: 404, Refused.kind: 409, CostLimit.kind: 409}
+_STATUSES[Unavailable.kind] = 503
+_KINDS = {401: "unauthorized", 403: "forbidden", 404: NotFound.kind, 413: "too_large", 503: Unavailable.kind}
+
+log = structlog.get_logger()
+
+
+class Problem(Failure):
+    reason: Reason | None = Field(None, description="Why a review did not take an action.")
+
+
+class ErrorDocument(BaseModel):
+    error: Problem
+
+
+def error_response(status: int, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    kind = _KINDS.get(status, BadInput.kind if status < HTTPStatus.INTERNAL_SERVER_ERROR else "internal")
+    return _response(status, Problem(type=kind, message=message), headers)
+
+
+def answer_errors(app: FastAPI) -> None:
+    app.exception_handler(RedraftError)(_redraft_error)
+    app.exception_handler(RequestValidationError)(_wrong_request)
+    app.exception_handler(HTTPException)(_http_error)
+    for kind in STORE_ERRORS:
+        app.exception_handler(kind)(_store_error)
+
+
+def _response(status: int, problem: Problem, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    # A message may quote a field's name, and JSON lets that hold half a surrogate pair.
+    problem.message = problem.message.encode(errors="replace").decode()
+    return JSONResponse(ErrorDocument(error=problem).model_dump(exclude_none=True), status, headers)
+
+
+async def _redraft_error(_request: Request, error: RedraftError) -> JSONResponse:
+    reason = error.reason if isinstance(error, ActionError) else None
+    # What is left are the failures of a model or of a workflow, which stand behind this server.
+    status = _STATUSES.get(error.kind, HTTPStatus.BAD_GATEWAY)
+    return _response(status, Problem(type=error.kind, message=str(error), reason=reason))
+
+
+async def _wrong_request(_request: Request, error: RequestValidationError) -> JSONResponse:
+    problems = []
+    for problem in error.errors()[:_MOST_PROBLEMS]:
+        place, *path = problem["loc"]
+        if problem["type"] == "json_invalid":
+            problems.append(f"{place}: not valid JSON at character {path[0]}")
+            continue
+        unknown = problem["type"] == "extra_forbidden"
+        message = "not a known name" if unknown else problem["msg"].removeprefix("Value error, ")
+        problems.append(f"{'.'.join(map(str, path))[:200] or place}: {message}")
+    return error_response(422, "; ".join(problems))
+
+
+async def _http_error(_request: Request, error: HTTPException) -> JSONResponse:
+    return error_response(error.status_code, error.detail, error.headers)
+
+
+async def _store_error(_request: Request, error: Exception) -> JSONResponse:
+    log.error("store_failed", cause=repr(getattr(error, "orig", error)))
+    return error_response(503, STORE_DOWN)

@@ -1,0 +1,119 @@
+"""What a request must pass before any route sees it, and the headers that every answer carries."""
+
+import asyncio
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import structlog
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from redraft.materials.document import MAX_BYTES
+from redraft.settings import Settings
+from starter.web import sign_in
+from starter.web.errors import error_response
+
+MAX_BODY_BYTES = 4 * 2**20
+UPLOAD_TOO_LARGE = f"file: larger than the limit of {MAX_BYTES // 2**20} MB. Split it, and send the parts."
+
+_FORM_BYTES = 2**16
+_LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    # Under `no-referrer` a browser would send this site's own forms with `Origin: null`.
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+log = structlog.get_logger()
+
+
+class Guard:
+    """Plain ASGI, so that a refusal comes before the body is read and a stream is never buffered."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._token = settings.api_token
+        self._hosts = _LOOPBACK_NAMES | {_host_name(host) or host.lower() for host in settings.allowed_hosts}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answered = False
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal answered
+            if message["type"] == "http.response.start":
+                answered = True
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        request = Request(scope)
+        try:
+            handle = self._refusal(request) or self._app
+            await handle(scope, _limited(receive, *_limit(scope)), send_with_headers)
+            return
+        except asyncio.CancelledError:
+            failure = error_response(503, "Redraft is stopping. Send this again when it is back.")
+        except Exception:
+            log.exception("request_failed", path=scope["path"])
+            failure = error_response(500, "Something unexpected went wrong. See the log of `redraft serve`.")
+        if not answered:
+            await failure(scope, receive, send_with_headers)
+
+    def _refusal(self, request: Request) -> Response | None:
+        host = request.headers.get("host", "")
+        own_address = request.scope["server"][0]
+        if _host_name(host) not in {*self._hosts, own_address}:
+            return error_response(403, "Host: not a name of this server. Add it to REDRAFT_ALLOWED_HOSTS.")
+        if _from_elsewhere(request, host.lower()):
+            return error_response(403, "Origin: requests from another site's pages are refused.")
+        if self._token and (challenge := sign_in.challenge(request, self._token)):
+            return challenge
+        most, message = _limit(request.scope)
+        if int(request.headers.get("content-length", 0)) > most:
+            return error_response(413, message)
+        return None
+
+
+def _host_name(host: str) -> str | None:
+    with suppress(ValueError):
+        parts = urlsplit(f"//{host}")
+        if parts.netloc == host and "@" not in host:
+            return parts.hostname
+    return None
+
+
+def _from_elsewhere(request: Request, host: str) -> bool:
+    if origin := request.headers.get("origin"):
+        return origin.lower() not in (f"http://{host}", f"https://{host}")
+    # An image or a script is fetched with no Origin. A link that a person follows is welcome.
+    foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    return foreign and request.headers.get("sec-fetch-mode") != "navigate"
+
+
+def _limit(scope: Scope) -> tuple[int, str]:
+    if scope["path"] == "/v1/materials":
+        return MAX_BYTES + _FORM_BYTES, UPLOAD_TOO_LARGE
+    return MAX_BODY_BYTES, f"body: larger than the limit of {MAX_BODY_BYTES // 2**20} MB. Send less."
+
+
+def _limited(receive: Receive, most: int, refusal: str) -> Receive:
+    """A chunked body states no length, so it is counted as it comes."""
+    size = 0
+
+    async def counting() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > most:
+            raise HTTPException(413, refusal)
+        return message
+
+    return counting

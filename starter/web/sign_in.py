@@ -1,0 +1,96 @@
+"""The token: as a bearer token for services, and for browsers as a cookie that a small form sets."""
+
+import base64
+import hashlib
+import hmac
+import re
+from html import escape
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Form, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from pydantic import SecretStr
+
+from starter.web.errors import error_response
+from starter.web.site import SiteDep
+
+PATH = "/sign-in"
+
+_COOKIE = "redraft_session"
+_CHALLENGE = {"WWW-Authenticate": "Bearer"}
+# The style sheets need the token too, so this page brings its own, which the policy admits by its hash.
+_STYLE = (
+    ":root{color-scheme:light dark;font:1rem/1.5 system-ui,sans-serif}"
+    "form{display:grid;gap:.75rem;max-width:22rem;margin:15vh auto;padding:1rem}"
+    "h1,p{margin:0}input,button{font:inherit;padding:.6rem}"
+)
+_STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
+_POLICY = (
+    f"default-src 'self'; style-src 'sha256-{_STYLE_HASH}'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Sign in · Redraft</title>
+<style>{style}</style>
+<form method="post" action="{path}">
+<h1>Redraft</h1>
+<p role="status">{message}</p>
+<label for="token">Access token</label>
+<input id="token" name="token" type="password" autocomplete="current-password" required autofocus>
+<input name="then" type="hidden" value="{then}">
+<button>Sign in</button>
+</form>
+</html>
+"""
+
+router = APIRouter(include_in_schema=False)
+
+
+def challenge(request: Request, token: SecretStr) -> Response | None:
+    """The answer to a request that lacks the token; None for one that may pass."""
+    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+    if (
+        (scheme.lower() == "bearer" and _same(bearer.strip(), token.get_secret_value()))
+        or _same(request.cookies.get(_COOKIE, ""), _session(token))
+        or (request.method, request.scope["path"]) == ("POST", PATH)
+    ):
+        return None
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        query = request.scope["query_string"].decode("latin-1")
+        then = quote(request.scope["path"]) + (query and f"?{query}")
+        return _form("Ask whoever runs this server for its token.", then)
+    return error_response(401, "Authorization: send `Bearer` and the server's token, or sign in.", _CHALLENGE)
+
+
+@router.post(PATH)
+async def sign_in(
+    request: Request, site: SiteDep, token: Annotated[str, Form()] = "", then: Annotated[str, Form()] = "/"
+) -> Response:
+    # A browser reads `//host` and `/\host` as another site.
+    if then == PATH or not re.fullmatch(r"/(?![/\\])[!-~]*", then):
+        then = "/"
+    response = RedirectResponse(then, status_code=303)
+    if expected := site.settings.api_token:
+        if not _same(token.strip(), expected.get_secret_value()):
+            return _form("That is not this server's token. Try again.", then)
+        secure = request.headers.get("origin", "").startswith("https://")
+        response.set_cookie(_COOKIE, _session(expected), httponly=True, samesite="strict", secure=secure)
+    return response
+
+
+def _form(message: str, then: str) -> Response:
+    page = _PAGE.format(style=_STYLE, path=PATH, message=escape(message), then=escape(then))
+    return HTMLResponse(page, 401, _CHALLENGE | {"Content-Security-Policy": _POLICY})
+
+
+def _session(token: SecretStr) -> str:
+    """Derived from the token, so that the browser does not hold it and a new token signs everyone out."""
+    return hmac.new(token.get_secret_value().encode(), b"redraft session", "sha256").hexdigest()
+
+
+def _same(given: str, expected: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
