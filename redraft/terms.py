@@ -47,7 +47,9 @@ def terms_for(request: JobRequest, settings: Settings) -> Terms:
     writer = settings.all_providers.get(providers.get(Role.WRITER, ""), Provider())
     critics = _critics(settings) if request.enabled_critics is None else request.enabled_critics
     # The extractive engine asks by leaving gaps, so this warning would stand on most of its questions.
-    own_gaps = not providers and (request.first_draft is None or request.experiment is not None)
+    own_gaps = not providers and not (
+        request.first_draft and request.max_iterations == 1 and not request.experiment
+    )
     expected = {"blank_in_stem": RuleLevel.OFF} if own_gaps else {}
     return Terms(
         providers=providers,

@@ -151,7 +151,7 @@ def _figures(column: Column, firsts: Column, *, rated: bool) -> ArmFigures:
 
 
 def _criteria(results: list[Result]) -> dict[str, float]:
-    """An item that fails a rule has the lowest rating for each criterion."""
+    """Over the items that were rated: a broken rule says nothing of any one criterion."""
     means: dict[str, list[float]] = defaultdict(list)
     names = dict.fromkeys(
         each.criteria
@@ -162,9 +162,7 @@ def _criteria(results: list[Result]) -> dict[str, float]:
     )
     for result in results:
         given = [
-            dict.fromkeys(names, LOWEST_RATING)
-            if scored.verdict.rule_failures
-            else {each.criteria: each.rating for each in scored.verdict.evaluations if each.rating}
+            {each.criteria: each.rating for each in scored.verdict.evaluations if each.rating}
             for scored in result.counted
         ]
         for name in names:

@@ -21,7 +21,10 @@ _LEAST_SHARE = 0.34
 _KEYS = {QuestionType.MULTIPLE_CHOICE: list(LETTERS), QuestionType.TRUE_FALSE: ["True", "False"]}
 
 
-def first_draft_of(exam: OutsideExam, material: Sequence[Passage], skill: Skill) -> FirstDraft:
+def first_draft_of(
+    exam: OutsideExam, material: Sequence[Passage], skill: Skill, *, mend_pages: bool = False
+) -> FirstDraft:
+    """With `mend_pages`, a wrong page is simply put right, since the question itself needs no rewrite."""
     plan = Plan(skill=skill, title=exam.title, language=exam.language or _language(exam, material))
     index = Index(material)
     by_id = {passage.id: passage for passage in material}
@@ -33,6 +36,8 @@ def first_draft_of(exam: OutsideExam, material: Sequence[Passage], skill: Skill)
         source = (
             _quoted(question.source, material) if question.source.evidence else _retrieved(question, ranked)
         )
+        if mend_pages:
+            source = source.model_copy(update={"stated_page": None})
         own = [by_id[source.passage_id]] if source.passage_id else []
         # A question that matches nothing still needs a passage, for a repair to be written from.
         passages = [*own, *ranked] or [spare[place * len(spare) // len(exam.questions)]]

@@ -1,5 +1,6 @@
 """What `redraft check` says of each question, under the exam's own numbers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -20,6 +21,9 @@ RULES_ALONE = (
     "No model is set, so only the rules ran: nothing checked that the keys are right. "
     "Set OPENAI_API_KEY or OPENAI_BASE_URL for that."
 )
+NOT_CHECKED = "not_checked"
+_MAYBE_UNREAD = " Parts of the material could not be read (see the warnings), and the quote may stand there."
+_OTHER_QUESTION = re.compile(r"(?<=question )\d+(?= \(“)")
 _NO_MATCH = (
     "It quotes nothing, and no passage of the material matches it. "
     "Quote the sentence that it rests on, or ask about something that the material states."
@@ -40,6 +44,10 @@ class QuestionReport(BaseModel):
     is_passed: bool
     findings: list[Remark]
 
+    @property
+    def is_faulty(self) -> bool:
+        return any(each.severity is Severity.FAILURE and each.rule != NOT_CHECKED for each in self.findings)
+
 
 class CheckReport(BaseModel):
     job_id: str
@@ -53,10 +61,11 @@ def report_on(exam: OutsideExam, first: FirstDraft, job: JobDocument) -> CheckRe
     """`job` is the one that judged `first`, and changed nothing in it."""
     judged = {item.item_id: item for item in job.critic_summary.items}
     uses = Counter(exam.numbers.values())
+    numbers = [exam.numbers.get(each.id, place) for place, each in enumerate(exam.questions, 1)]
+    unread = any("left out" in warning for warning in job.warnings)
     questions = []
-    for place, (question, grounded) in enumerate(zip(exam.questions, first.items, strict=True), 1):
-        number = exam.numbers.get(question.id, place)
-        findings = list(_of_critics(question, judged[question.id]))
+    for number, question, grounded in zip(numbers, exam.questions, first.items, strict=True):
+        findings = list(_of_critics(question, judged[question.id], numbers, unread=unread))
         if Critic.QUALITY not in job.critic_summary.enabled_critics:
             findings += _malformed(question)
         if question.id in exam.numbers and uses[number] > 1:
@@ -78,17 +87,24 @@ def report_on(exam: OutsideExam, first: FirstDraft, job: JobDocument) -> CheckRe
     )
 
 
-def _of_critics(question: Question, judged: ItemReport) -> Iterator[Remark]:
+def _of_critics(
+    question: Question, judged: ItemReport, numbers: list[int], *, unread: bool
+) -> Iterator[Remark]:
     for finding in judged.findings:
-        unmatched = finding.rule == "evidence" and not question.source.evidence
-        yield Remark(
-            rule=finding.rule, severity=finding.severity, message=_NO_MATCH if unmatched else finding.message
-        )
+        message = finding.message
+        if finding.rule == "evidence":
+            message = message + _MAYBE_UNREAD * unread if question.source.evidence else _NO_MATCH
+        elif finding.rule in ("near_duplicate", "answer_in_other_question"):
+            # Rules name another question by its place, and the exam may number it otherwise.
+            message = _OTHER_QUESTION.sub(lambda place: str(numbers[int(place[0]) - 1]), message, count=1)
+        yield Remark(rule=finding.rule, severity=finding.severity, message=message)
     for each in judged.evaluations:
-        if each.outcome in (Outcome.FAILED, Outcome.UNRATED):
-            lead = ["Unrated:"] if each.outcome is Outcome.UNRATED else []
-            message = " ".join([*lead, each.analysis, *each.suggestions])
+        if each.outcome is Outcome.FAILED:
+            message = " ".join([each.analysis, *each.suggestions])
             yield Remark(rule=each.criteria, severity=Severity.FAILURE, message=message)
+    if unrated := [each.criteria for each in judged.evaluations if each.outcome is Outcome.UNRATED]:
+        message = f"No verdict on {', '.join(unrated)}. Check again, with higher limits if one was reached."
+        yield Remark(rule=NOT_CHECKED, severity=Severity.FAILURE, message=message)
 
 
 def _malformed(question: Question) -> Iterator[Remark]:

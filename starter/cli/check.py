@@ -90,7 +90,9 @@ async def _check(
         async with open_database(settings.home) as database:
             with reading_progress() as on_file:
                 request.unique_content_id = await resolve_materials(connection, database, materials, on_file)
-            first = first_draft_of(exam, await load_scope(database, request.selections), skill)
+            first = first_draft_of(
+                exam, await load_scope(database, request.selections), skill, mend_pages=fix
+            )
             request.first_draft = await save_first_draft(database, first)
             job_id = new_job_id()
             interrupted = await see_through(connection, database, job_id, request, detach=False)
@@ -116,14 +118,16 @@ def _print_report(report: "CheckReport") -> None:
 
     lines = []
     for question in report.questions:
-        label = f"{question.question_number}. {'Passed' if question.is_passed else 'Failed'}: "
+        word = "Passed" if question.is_passed else "Failed" if question.is_faulty else "Not checked"
+        label = f"{question.question_number}. {word}: "
         lines.append(Line(question.question_text, "" if question.is_passed else "bold", label))
         for finding in question.findings:
             style = "red" if finding.severity is Severity.FAILURE else "yellow"
             lines.append(Line(f"{finding.message} [{finding.rule}]", style, f"{finding.severity}: ", 3))
     passed = sum(question.is_passed for question in report.questions)
-    advice = " Add --fix to have them repaired." if passed < len(report.questions) else ""
-    failed = f"; {len(report.questions) - passed} failed" if advice else ""
+    faulty = sum(question.is_faulty for question in report.questions)
+    advice = " Add --fix to have them repaired." if faulty else ""
+    failed = f"; {faulty} failed" if faulty else ""
     lines += [Line(""), *(Line(warning, "yellow", "Warning: ") for warning in report.warnings)]
     lines.append(
         Line(f"{passed} of {len(report.questions)} passed{failed} ({report.job_id}).{advice}", "bold")
