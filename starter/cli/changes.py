@@ -1,9 +1,5 @@
 """An item's two versions side by side. Changed words are bracketed, so that they show without colour."""
 
-import re
-from itertools import groupby
-
-from rapidfuzz.distance import Indel
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -11,19 +7,16 @@ from rich.text import Text
 
 from redraft.domain.document import Change
 from starter.cli.output import visible
+from starter.differences import Span, differences
 
 _WIDEST = 140
 _NARROWEST = 70
-# Chinese and Japanese have no spaces, so each of their characters counts as a word.
-_WORD = re.compile(r"[^\W\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+|\S")
 
 
 def marked(before: str, after: str) -> tuple[Text, Text]:
     """The first with `[-what went-]`, and the second with `{+what came+}`."""
     before, after = visible(before), visible(after)
-    steps = Indel.editops(_WORD.findall(before), _WORD.findall(after))
-    gone = {step.src_pos for step in steps if step.tag == "delete"}
-    come = {step.dest_pos for step in steps if step.tag == "insert"}
+    gone, come = differences(before, after)
     return _bracketed(before, gone, "[-", "-]", "red"), _bracketed(after, come, "{+", "+}", "green")
 
 
@@ -47,12 +40,9 @@ def print_changes(console: Console, changes: list[Change], noun: str, headings: 
         console.print()
 
 
-def _bracketed(text: str, changed: set[int], opening: str, closing: str, style: str) -> Text:
+def _bracketed(text: str, changed: list[Span], opening: str, closing: str, style: str) -> Text:
     result, done = Text(), 0
-    for is_changed, run in groupby(enumerate(_WORD.finditer(text)), lambda word: word[0] in changed):
-        if is_changed:
-            words = [word for _, word in run]
-            start, end = words[0].start(), words[-1].end()
-            result.append(text[done:start]).append(opening + text[start:end] + closing, style)
-            done = end
+    for start, end in changed:
+        result.append(text[done:start]).append(opening + text[start:end] + closing, style)
+        done = end
     return result.append(text[done:])

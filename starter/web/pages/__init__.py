@@ -1,5 +1,5 @@
 """The review page, rendered on the server."""
 
-from fastapi import APIRouter
+from starter.web.pages.routes import router
 
-router = APIRouter(include_in_schema=False)
+__all__ = ["router"]

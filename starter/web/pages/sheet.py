@@ -1,0 +1,66 @@
+"""A draft's items in the order in which a teacher should read them, with the passages that they quote."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from redraft.domain.checked import CheckedDraft
+from redraft.domain.document import JobDocument
+from redraft.domain.draft import Item
+from redraft.domain.errors import NotFound
+from redraft.domain.material import Passage
+from redraft.domain.plan import Brief
+from redraft.domain.verdict import Verdict
+from redraft.store.database import Database
+from redraft.store.drafts import load_draft
+from redraft.store.jobs import load_job
+from redraft.store.materials import load_material, material_info
+from redraft.store.reviews import version_drafts
+from redraft.store.tasks import load_output
+
+
+class Card(NamedTuple):
+    number: int
+    item: Item
+    verdict: Verdict
+    edited: bool
+
+    @property
+    def needs_a_look(self) -> bool:
+        found = all(source.found for source in self.item.sources)
+        return not (self.verdict.passed and found) or bool(self.verdict.findings)
+
+
+class Sheet(NamedTuple):
+    """`passages` go by their own id, and `languages` by the material's."""
+
+    cards: list[Card]
+    passages: dict[str, Passage]
+    languages: dict[str, str]
+
+
+async def sheet_of(database: Database, job: JobDocument) -> Sheet:
+    if not job.final_result:
+        return Sheet([], {}, {})
+    # By the document's version: what is shown must be what an approval names, even if the job has moved on.
+    draft_id = (await version_drafts(database, job.job_id)).get(job.final_result.version)
+    checked = await load_draft(database, draft_id or str((await load_job(database, job.job_id)).draft_id))
+    cards = [
+        Card(number, item, checked.verdicts.get(item.id, Verdict()), item.id in checked.edited)
+        for number, item in enumerate(checked.draft.items, 1)
+    ]
+    cards.sort(key=lambda card: (card.verdict.passed, not card.needs_a_look))
+    quoted = {source.material_id for card in cards for source in card.item.sources}
+    infos = [await material_info(database, each) for each in quoted if each]
+    languages = {info.material_id: info.language for info in infos if info}
+    return Sheet(cards, await _passages(database, checked), languages)
+
+
+async def _passages(database: Database, checked: CheckedDraft) -> dict[str, Passage]:
+    passages = (await load_output(database, checked.brief_id, Brief)).passages
+    sources = [source for item in checked.draft.items for source in item.sources]
+    for material_id in {each.material_id for each in sources if each.passage_id not in passages}:
+        # Of a material that was forgotten, the quote alone is left.
+        with suppress(NotFound):
+            material = await load_material(database, material_id or "")
+            passages = {passage.id: passage for passage in material.passages} | passages
+    return passages
