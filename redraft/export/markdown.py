@@ -10,7 +10,7 @@ _FORMULA = r"\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$]{1,2000}(?<=[^\s\\])\$(?!\d)"
 _MARKUP = re.compile(r"[`*\[\]<~|]|&(?=#?\w)|\\(?![^\W_])|(?<![^\W_])_|(?<!\S)#")
 _PIECE = re.compile(rf"({_FORMULA})|{_MARKUP.pattern}")
 # In a viewer that knows no formulas, these would make a tag, link or code span.
-_UNSAFE = re.compile(r"<[A-Za-z/!?]|\]\(|\]:|`|<\S*@")
+_UNSAFE = re.compile(r"<[!?]|<[A-Za-z/][^<]*[>=:@]|\]\(|`")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[>+=-]))")
 _INSIDE = {Role.OPTION, Role.NOTE}
 

@@ -15,7 +15,7 @@ from docx.shared import Mm, Pt, RGBColor
 
 from redraft.export.bank import Bank, one_line
 from redraft.export.layout import Role, Sheet, sheets_of
-from redraft.export.words import east_asian
+from redraft.export.words import NOT_APPROVED, east_asian
 from redraft.text import CJK_RUN, language_of
 
 # Word has these; other programs find their own by the language tag.
@@ -46,11 +46,9 @@ def write(bank: Bank) -> bytes:
     section = document.sections[0]
     section.page_width, section.page_height = Mm(210), Mm(297)
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Mm(22)
-    if not bank.approved:
-        header = section.header.paragraphs[0]
-        header.text, header.style = bank.words.notice, "Notice"
+    mark = "" if bank.approved else f"  ·  {NOT_APPROVED}"
     for place, sheet in enumerate(sheets):
-        _set_footer(document.add_section() if place else section, sheet.title)
+        _set_footer(document.add_section() if place else section, sheet.title + mark)
         document.add_paragraph(sheet.title, "Title")
         if not bank.approved:
             document.add_paragraph(bank.words.notice, "Notice")
