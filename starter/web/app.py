@@ -5,7 +5,7 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 
 from starter.web import pages, sign_in
-from starter.web.api import events, jobs, judgements, materials, reviews
+from starter.web.api import events, exports, jobs, judgements, materials, reviews
 from starter.web.api.checks import store_answers
 from starter.web.errors import ErrorDocument, answer_errors
 from starter.web.guard import Guard
@@ -24,7 +24,7 @@ def create_app(site: Site) -> FastAPI:
     )
     app.state.site = site
     app.state.stopping = False
-    for routes in (materials, jobs, events, reviews, judgements):
+    for routes in (materials, jobs, events, reviews, exports, judgements):
         app.include_router(
             routes.router,
             prefix="/v1",

@@ -1,0 +1,43 @@
+"""Jobs as a file to download."""
+
+import asyncio
+import re
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Response
+
+from redraft.domain.document import JobDocument
+from redraft.export import MAX_FORMS, MAX_JOBS, Format, export
+from redraft.store.documents import job_document
+from starter.web.api.checks import Id, Version
+from starter.web.site import SiteDep
+
+Forms = Annotated[int | None, Query(ge=1, le=MAX_FORMS, description="How many shuffled forms to make.")]
+
+router = APIRouter(tags=["exports"], default_response_class=Response)
+
+
+@router.get("/jobs/{job_id}/export")
+async def export_job(
+    site: SiteDep, job_id: Id, format: Format = Format.MARKDOWN, forms: Forms = None, version: Version = None
+) -> Response:
+    return await _download([await job_document(site.database, job_id, version)], format, forms)
+
+
+@router.get("/export")
+async def export_bank(
+    site: SiteDep,
+    job: Annotated[list[Id], Query(min_length=1, max_length=MAX_JOBS)],
+    format: Format = Format.MARKDOWN,
+    forms: Forms = None,
+) -> Response:
+    """Several jobs as one question bank."""
+    return await _download([await job_document(site.database, each) for each in job], format, forms)
+
+
+async def _download(jobs: list[JobDocument], format: Format, forms: int | None) -> Response:
+    file = await asyncio.to_thread(export, jobs, format, forms)
+    plain = re.sub(r"[^A-Za-z0-9.-]", "_", file.file_name)
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(file.file_name, safe='')}"
+    return Response(file.data, media_type=file.media_type, headers={"Content-Disposition": disposition})
