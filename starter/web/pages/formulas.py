@@ -34,7 +34,7 @@ def mathml(formula: re.Match[str]) -> Markup:
         return escape(formula[0])
     display = "block" if formula.lastgroup in ("block", "bracketed") else "inline"
     try:
-        return _written(convert_to_element(_GAP.sub(r"{\\square}", latex), display=display))
+        return _written(convert_to_element(_GAP.sub("□", latex), display=display))
     except Exception:  # The library's errors have no base class of their own.
         return escape(formula[0])
 

@@ -70,3 +70,7 @@ def test_a_formula_that_changed_is_marked_whole():
 
     assert [each.text_content() for each in before.findall("del")] == ["x2+1"]
     assert [each.text_content() for each in after.findall("ins")] == ["y2+3"]
+
+
+def test_a_gap_within_a_formula_shows_as_a_box():
+    assert parsed(typeset(r"$x^_____=\text{a_____b}$")).text_content() == "x□=a□b"

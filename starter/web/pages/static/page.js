@@ -103,6 +103,7 @@ const actions = {
   // Fetched, not followed, so that a refusal shows on the page.
   async download(form, data) {
     const query = new URLSearchParams([...data].filter(([, value]) => value));
+    if (main().dataset.version) query.set("version", main().dataset.version);
     const response = await request(`${main().dataset.api}/export?${query}`);
     const header = response.headers.get("Content-Disposition") ?? "";
     const encoded = header.match(/filename\*=utf-8''([^;]+)/i);

@@ -1,0 +1,153 @@
+"""The review page in a real browser, against a real `redraft serve`."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.stand_in.critics import script_critics
+from tests.stand_in.writers import script_model, script_writer
+
+LESSON = Path(__file__).parents[3] / "examples" / "water-cycle.md"
+MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture(scope="module")
+async def browser():
+    if not (program := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(
+            executable_path=program, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+async def page(browser, served):
+    """A phone's. Any script error, breach of the content policy or request elsewhere fails the test."""
+    context = await browser.new_context(base_url=served.url, viewport={"width": 375, "height": 700})
+    context.set_default_timeout(90_000)
+    faults = []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+    context.on("request", lambda sent: served.url in sent.url or faults.append(sent.url))
+    yield await context.new_page()
+    await context.close()
+    script_model(served.stand_in)
+    assert not faults
+
+
+def button(place, name):
+    return place.get_by_role("button", name=name)
+
+
+async def start(page, prompt, name=LESSON.name, text=None):
+    await page.goto("/")
+    content = text.encode() if text else LESSON.read_bytes()
+    await page.set_input_files("#files", {"name": name, "mimeType": "text/plain", "buffer": content})
+    await expect(page.get_by_label("Your request")).to_be_focused()
+    await page.keyboard.insert_text(prompt)
+    await page.keyboard.press("Tab")
+    await page.keyboard.press("Enter")
+    await expect(button(page, "Approve version 1")).to_be_visible()
+
+
+async def open_tool(page, number, name):
+    card = page.locator(f"#item-{number}")
+    await card.locator("summary", has_text=name).press("Enter")
+    return card
+
+
+async def send_feedback(page, number, text):
+    card = await open_tool(page, number, "Feedback")
+    await card.get_by_label("What should change").fill(text)
+    await button(card, "Send feedback").click()
+
+
+async def test_a_teacher_uploads_revises_edits_approves_and_downloads_but_not_from_an_old_tab(page):
+    await start(page, "3 multiple choice questions")
+    assert await page.locator("#item-1 mark").first.inner_text() in " ".join(LESSON.read_text().split())
+    await expect(page.get_by_role("img", name="Scores out of 5")).to_be_visible()
+    old = await page.context.new_page()
+    await old.goto("/")
+    await old.locator(f'a[href="/jobs/{page.url.rpartition("/")[2]}"]').click()
+
+    await send_feedback(page, 2, "Make this question harder")
+    revision = page.locator("section", has_text="What changed in version 2")
+    await expect(revision).to_contain_text(re.compile("Question 2.*Version 1 · score.*The judge", re.DOTALL))
+    await expect(revision.locator("ins").first).to_be_visible()
+
+    stale = await open_tool(old, 3, "Edit")
+    await stale.get_by_label("Explanation").fill("Typed in the old tab")
+    await button(old, "Approve version 1").click()
+    await expect(old.get_by_role("alert")).to_contain_text("version")
+    await button(old, "Show the latest version").click()
+    await expect(button(old, "Approve version 2")).to_be_visible()
+    await expect(stale.get_by_label("Explanation")).to_have_value("Typed in the old tab")
+
+    card = await open_tool(page, 1, "Edit")
+    await card.get_by_label("Explanation").fill(r"물은 $\frac{1}{2}$ 증발한다")
+    await button(card, "Save").click()
+    await expect(card.locator("math mfrac").first).to_be_visible()
+    assert await page.evaluate("document.documentElement.scrollWidth") == 375
+
+    await button(page, "Approve version 3").click()
+    await expect(page.get_by_text("Approved", exact=True)).to_be_visible()
+    await page.get_by_label("Format").select_option("markdown")
+    async with page.expect_download() as download:
+        await button(page, "Download file").click()
+    saved = await download.value
+    assert saved.suggested_filename.endswith(".md")
+    assert "증발한다" in (await saved.path()).read_text()
+
+
+async def test_markup_in_material_request_feedback_and_reply_shows_as_text(page, served):
+    script_writer(served.stand_in, lambda task, question: question | {"explanation": f"Reply {MARKUP}"})
+    text = f"Rivers carry sediment from the mountains to the sea, as {MARKUP} tells of the lower valley."
+    await start(page, f"1 short answer question {MARKUP}", "<img src=x>.txt", text)
+    await send_feedback(page, 1, f"Make it harder {MARKUP}")
+
+    await expect(page.locator("[data-outcome]").first).to_contain_text(f"Make it harder {MARKUP}")
+    await expect(page.locator("header.job")).to_contain_text(MARKUP)
+    await expect(page.locator("blockquote").first).to_contain_text(MARKUP)
+    await expect(page.locator("#item-1")).to_contain_text(f"Reply {MARKUP}")
+    await expect(page.locator("main script, main img")).to_have_count(0)
+    await page.goto("/")
+    await expect(page.locator("main")).to_contain_text("<img src=x>.txt")
+    await expect(page.locator("main script, main img")).to_have_count(0)
+
+
+async def test_unclear_feedback_gets_a_question_and_a_worse_revision_can_be_taken_and_undone(page, served):
+    await start(page, "2 short answer questions")
+    await send_feedback(page, 2, "Bad")
+    await expect(page.get_by_label("Your feedback, to send again")).to_have_value("Bad")
+
+    script_critics(served.stand_in, ratings=lambda text: 2)
+    await page.get_by_label("Your feedback, to send again").fill("Make this question harder")
+    await button(page, "Send again").click()
+    await button(page, "Take the revision anyway").click()
+    await expect(page.locator("article h2")).to_have_text(["Question 2", "Question 1"])
+    await expect(page.locator("#item-2").get_by_label("Findings")).to_contain_text("2 of 5")
+
+    await button(page, "Undo this change").click()
+    await expect(page.locator("article h2")).to_have_text(["Question 1", "Question 2"])
+    page.on("dialog", lambda dialog: dialog.accept())
+    await button(await open_tool(page, 1, "Edit"), "Delete question").click()
+    await expect(page.locator("article")).to_have_count(1)
+    await button(page, "Reject").click()
+    await button(page, "Review it again").click()
+    await expect(button(page, "Approve version 1")).to_be_visible()
+
+
+async def test_a_file_that_cannot_be_read_is_named_and_the_request_is_kept(page):
+    await page.goto("/")
+    await page.get_by_label("Your request").fill("5 questions")
+    await page.set_input_files("#files", {"name": "broken.pdf", "mimeType": "text/plain", "buffer": b"no"})
+
+    await expect(page.get_by_role("alert")).to_contain_text("broken.pdf")
+    await expect(page.get_by_label("Your request")).to_have_value("5 questions")
+    assert (await page.goto("/jobs/nothing")).status == 404
