@@ -23,6 +23,7 @@ STORE_DOWN = "The store does not answer. Check its database, and try again."
 _MOST_PROBLEMS = 3
 _STATUSES = {BadInput.kind: 422, NotFound.kind: 404, Refused.kind: 409, CostLimit.kind: 409}
 _STATUSES[Unavailable.kind] = 503
+_FIELDS = {Reason.NO_SUCH_QUESTION: "question"}
 _KINDS = {401: "unauthorized", 403: "forbidden", 404: NotFound.kind, 413: "too_large", 503: Unavailable.kind}
 
 log = structlog.get_logger()
@@ -59,7 +60,8 @@ async def _redraft_error(_request: Request, error: RedraftError) -> JSONResponse
     reason = error.reason if isinstance(error, ActionError) else None
     # What is left are the failures of a model or of a workflow, which stand behind this server.
     status = _STATUSES.get(error.kind, HTTPStatus.BAD_GATEWAY)
-    return _response(status, Problem(type=error.kind, message=str(error), reason=reason))
+    message = f"{_FIELDS[reason]}: {error}" if reason in _FIELDS else str(error)
+    return _response(status, Problem(type=error.kind, message=message, reason=reason))
 
 
 async def _wrong_request(_request: Request, error: RequestValidationError) -> JSONResponse:
