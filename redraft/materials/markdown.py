@@ -23,7 +23,12 @@ _ROW_END = re.compile(r"</(?:p|div|tr|li|h[1-6]|summary)>|<br\s*/?>", re.IGNOREC
 _LEADING_MARK = re.compile(r"^\s*(?:\[[ xX]\]|\[![A-Z]+\]|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?)\s*")
 # CommonMark leaves these stars in place where bold text touches Chinese or Korean punctuation.
 _LEFT_BOLD = re.compile(r"(?<![A-Za-z\d)])\*\*(?=\S)([^*]{1,200})\*\*")
-_FORMULA = re.compile(r"\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$\n]{1,200}(?<=\S)\$(?!\d)")
+# `\(1\)` and `\[sic\]` are also how Markdown escapes brackets, so those need a sign of mathematics.
+_FORMULA = re.compile(
+    r"\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$\n]{1,200}(?<=\S)\$(?!\d)"
+    r"|\\\((?=[^)\n]{0,200}?(?:[=^_+]|\\[a-zA-Z]))[^\n]{1,200}?\\\)"
+    r"|\\\[(?=[^\]]{0,200}?(?:[=^_+]|\\[a-zA-Z]))(?s:.){1,2000}?\\\]"
+)
 
 
 def read_markdown(name: str, data: bytes) -> Document:

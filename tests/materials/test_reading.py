@@ -145,3 +145,11 @@ def test_korean_lines_join_with_a_space_only_between_words(shared):
     text = text_of(real(shared, "ko-slides-openchain.pdf"))
     for phrase in ("Software) 컴플라이언스 프로그램", "타인의 독립적인", "조건도 포함될 수 있다"):
         assert phrase in text
+
+
+def test_latex_in_brackets_stays_as_typed_and_escaped_brackets_do_not():
+    text = r"The pull \(a=\sqrt{F^2}/m\) grows \(slowly\) with the force."
+
+    [passage] = read_material("pull.md", text.encode()).passages
+
+    assert passage.text == r"The pull \(a=\sqrt{F^2}/m\) grows (slowly) with the force."
