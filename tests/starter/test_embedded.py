@@ -56,6 +56,7 @@ def test_serve_takes_over_from_the_background_process(redraft):
     status, addresses, _ = redraft.finish(serve)
 
     assert status == 0
+    assert addresses.pop("url").startswith("http://127.0.0.1:")
     assert addresses == {"temporal_address": f"127.0.0.1:{port}", "temporal_ui": redraft.server.ui_url}
     assert not redraft.server.process()
 
