@@ -43,7 +43,7 @@ async def start_job(
         await _start_workflow(await connection.client(), job_id, request)
         job = await _first_record(connection, database, job_id)
     if not same_request(job.request, request):
-        raise Refused(f"The id {job_id!r} belongs to a job with another request. Choose another id.")
+        raise Refused(f"Job {job_id!r} has another request. Choose another id or Idempotency-Key.")
     return job
 
 

@@ -8,9 +8,9 @@ from temporalio.client import Client, RPCTimeoutOrCancelledError, WorkflowUpdate
 from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError
 
-from redraft.domain.actions import Action
+from redraft.domain.actions import Action, Kind
 from redraft.domain.errors import BadInput, RedraftError, Refused, Unavailable
-from redraft.domain.trail import Entry, Reason
+from redraft.domain.trail import Entry, Reason, Result
 from redraft.store.database import Database
 from redraft.store.jobs import JobRecord, load_job
 from redraft.store.reviews import find_entry
@@ -58,14 +58,15 @@ async def act(connection: Connection, database: Database, job_id: str, action: A
     while True:
         # The job is read first: if this very action has closed it, its entry is then there to be found.
         job = await load_job(database, job_id)
-        if entry := await find_entry(database, job_id, request_id):
-            return entry
+        entry = await find_entry(database, job_id, request_id)
+        if entry and (entry.outcome is not Result.REFUSED or entry.parse):
+            return _own(entry, action)
         if not job.is_open:
             advice = "`redraft reopen` reviews its last version again" if job.draft_id else "It has no draft"
             raise RefusedAction(Reason.CLOSED, f"{has_ended(job)}. {advice}.")
         client = await connection.client()
         if entry := await _attempt(client, job_id, action, update_id):
-            return entry
+            return _own(entry, action)
         try:
             runs = await workflow_runs(client, database, job_id)
             if runs and time.monotonic() - began > PICK_UP_SECONDS and not await has_worker(client):
@@ -77,6 +78,14 @@ async def act(connection: Connection, database: Database, job_id: str, action: A
             if time.monotonic() - heard > OUTAGE_SECONDS:
                 raise outage(client, error) from error
         await asyncio.sleep(POLL_SECONDS)
+
+
+def _own(entry: Entry, action: Action) -> Entry:
+    """An id that another kind of action has used must not pass for this one's success."""
+    insisted = (action.kind, entry.kind) == (Kind.FEEDBACK, Kind.TAKE)
+    if entry.kind is not action.kind and not insisted:
+        raise Refused(f"The request_id {entry.request_id!r} was used for `{entry.kind}`. Send a new one.")
+    return entry
 
 
 async def reopen_job(

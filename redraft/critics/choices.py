@@ -170,7 +170,8 @@ def _lists_labels(option: str, question: Question) -> bool:
         return bool(_JOINED.search(option)) or bool(re.search("[,、]|[甲乙丙丁]", option))
     # "2 and 3" may be the roots of an equation, unless the stem numbers its statements.
     return all(
-        re.search(rf"(?:^|[\s(（:：]){n}[.)）、](?!\d)|{mark}", question.text) for n, mark in ["1①", "2②"]
+        re.search(rf"(?:^|[\s(（:：]){n}[.)）、](?!\d)|{mark}", question.text)
+        for n, mark in enumerate("①②", 1)
     )
 
 

@@ -14,7 +14,12 @@ _REFERENCE = re.compile(
     rf"((?i:\b(?:options?|choices?|answers?|distractors?)(?: is| are|:)? )"
     rf"|(?:[選选][項项]|答案[是為为：]?|故[選选]|보기|선택지|정답은) ?)({_LETTERS})"
 )
-_VERDICT = re.compile(rf"()({_LETTERS})(?= (?:is|are) (?:correct|right|wrong|incorrect)\b| ?[選选][項项]|번)")
+# A letter that follows a noun belongs to it, as in "Hepatitis B is wrong".
+_VERDICT = re.compile(
+    r"((?:^|[^\w\s]|[\u3400-\ud7af]|\b(?i:so|and|but|while|thus|hence|therefore|only|because|why)) ?)"
+    rf"({_LETTERS})(?= (?:is|are) (?:correct|right|wrong|incorrect)\b| ?[選选][項项]|번)"
+)
+_ARTICLE_AFTER_LABEL = re.compile(r"A (?!(?:is|and|or|because|since|as)\b)[a-z\d]")
 _ARTICLE = re.compile(r"(?:^|(?<=[.!?:] ))A(?= (?!is\b|and\b|or\b)[a-z\d])")
 _NUMERALS = re.compile(r"[\d\s.,/−-]+")
 
@@ -42,6 +47,8 @@ def without_letters(question: Question) -> Question:
         letters = set(re.findall(_LETTER, match[2]))
         # "The answer is C" may speak of the language, or the vitamin.
         if not letters <= options.keys() or (letters & own and not re.match("(?i)opt|cho|[選选]", match[1])):
+            return match[0]
+        if _ARTICLE_AFTER_LABEL.match(match.string, match.start(2)) and not re.match("(?i)opt|cho", match[1]):
             return match[0]
         return match[1] + re.sub(
             rf"\(({_LETTER})\)|({_LETTER})", lambda at: f"“{options[at[1] or at[2]]}”", match[2]

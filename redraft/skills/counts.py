@@ -26,7 +26,7 @@ def question_counts(request: JobRequest, wishes: Wishes) -> dict[QuestionType, i
     try:
         return check_counts(counts)
     except ValueError as error:
-        raise BadInput(f"The request's count is out of range: {error}.") from None
+        raise BadInput(f"The prompt's count is out of range: {error}.") from None
 
 
 def _apportion(total: int, shares: dict[QuestionType, int]) -> dict[QuestionType, int]:

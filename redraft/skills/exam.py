@@ -166,7 +166,8 @@ def _task(desk: Desk, assignment: Assignment, labels: dict[str, str]) -> str:
         lines += repair_notes(assignment, _as_written(assignment.earlier))
         if nearest := _nearest_sentence(desk, assignment.earlier):
             lines.append(
-                "Copy this as the evidence, and ask about what it says:\n" + quoted("sentence", nearest)
+                "Write a new question on this sentence, and copy it as the evidence:\n"
+                + quoted("sentence", nearest)
             )
     elif slot.focus:
         lines.append("Start from this sentence:\n" + quoted("sentence", slot.focus))
@@ -174,13 +175,13 @@ def _task(desk: Desk, assignment: Assignment, labels: dict[str, str]) -> str:
 
 
 def _nearest_sentence(desk: Desk, question: Question) -> str:
-    """A model that paraphrased its quote tends to do so again, unless it is shown the sentence it meant."""
-    meant = set() if question.source.found else set(terms(question.source.evidence))
-    own = [
-        sentence for passage in desk.brief.passages_for(question.id) for sentence in sentences(passage.text)
-    ]
-    nearest = max(own, key=lambda sentence: len(meant.intersection(terms(sentence))), default="")
-    return nearest if 3 * len(meant.intersection(terms(nearest))) > len(meant) else ""
+    """A model whose quote was not found tends to make one up again, unless it is handed a real sentence."""
+    if question.source.found:
+        return ""
+    meant = set(terms(question.source.evidence))
+    passages = desk.brief.passages_for(question.id)
+    own = [each for passage in passages for each in sentences(passage.text) if each.endswith((".", "。"))]
+    return max(own, key=lambda each: (len(meant.intersection(terms(each))), len(each)), default="")
 
 
 def _as_written(question: Question) -> str:

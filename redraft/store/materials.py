@@ -20,7 +20,7 @@ async def save_material(database: Database, material: Material) -> None:
 async def load_material(database: Database, material_id: str) -> Material:
     rows = await database.rows(sa.select(materials).where(materials.c.id == material_id))
     if not rows:
-        raise NotFound(f"No material has the id {material_id!r}. Add its file with `redraft ingest FILE`.")
+        raise NotFound(f"No material has the id {material_id!r}. Upload or ingest its file first.")
     return Material(**rows[0]["info"], passages=rows[0]["passages"])
 
 

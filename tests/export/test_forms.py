@@ -92,3 +92,11 @@ def test_forms_are_labelled(format):
     text = export([job([question("Which?", ROCKS)])], format, 2).data.decode()
 
     assert ["Form A" in text, "Form B" in text, "Form C" in text] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Answer: A change of state takes energy.", "Hepatitis B is wrong as an analogy. Vitamin C is right."],
+)
+def test_a_letter_that_names_no_option_is_left_alone(text):
+    assert {each["explanation"] for each in variants(ROCKS, explanation=text)} == {text}

@@ -1,4 +1,5 @@
 import base64
+from contextlib import asynccontextmanager
 
 import pytest
 from aiohttp import web
@@ -29,12 +30,19 @@ class Receiver:
         return web.Response(status=204)
 
 
-@pytest.fixture
-async def receiver(classroom):
+@asynccontextmanager
+async def receiving():
     receiver, app = Receiver(), web.Application()
     app.router.add_post("/hook", receiver.receive)
     async with TestServer(app, host="127.0.0.1") as server:
-        classroom.settings |= {"webhook_url": str(server.make_url("/hook")), "webhook_secret": SECRET}
+        receiver.url = str(server.make_url("/hook"))
+        yield receiver
+
+
+@pytest.fixture
+async def receiver(classroom):
+    async with receiving() as receiver:
+        classroom.settings |= {"webhook_url": receiver.url, "webhook_secret": SECRET}
         yield receiver
 
 

@@ -153,3 +153,10 @@ def test_a_large_body_is_refused_with_or_without_a_stated_length(http):
     for content in (b"".join(chunks), iter(chunks)):
         answer = http.post("/v1/jobs", content=content, headers={"Content-Type": "application/json"})
         assert error_of(answer, 413)["type"] == "too_large"
+
+
+def test_a_request_id_that_another_action_used_is_no_success(http, asked):
+    path = drafted(http, asked)
+    http.post(f"{path}/edit", json={"question": 1, "delete": True, "request_id": "r1"})
+
+    assert "r1" in error_of(http.post(f"{path}/approve", json={"request_id": "r1"}), 409)["message"]

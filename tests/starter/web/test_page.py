@@ -83,7 +83,10 @@ async def test_a_teacher_uploads_revises_edits_approves_and_downloads_but_not_fr
 
     stale = await open_tool(old, 3, "Edit")
     await stale.get_by_label("Explanation").fill("Typed in the old tab")
-    await button(old, "Approve version 1").click()
+    async with old.expect_event("dialog") as warning:
+        old.once("dialog", lambda dialog: dialog.accept())
+        await button(old, "Approve version 1").click()
+    assert "has not been sent" in (await warning.value).message
     await expect(old.get_by_role("alert")).to_contain_text("version")
     await button(old, "Show the latest version").click()
     await expect(button(old, "Approve version 2")).to_be_visible()

@@ -40,6 +40,8 @@ async function refresh(sent) {
   for (const field of typed) {
     const twin = document.getElementById(field.id);
     if (!twin || (sent && field.form === sent)) continue;
+    // A field whose own text has changed belongs to a rewritten question, which the typing was not meant for.
+    if (twin.defaultValue !== field.defaultValue) continue;
     Object.assign(twin, { value: field.value, checked: field.checked });
     twin.closest("details")?.setAttribute("open", "");
   }
@@ -95,7 +97,12 @@ const actions = {
     await act("edit", { question: Number(data.get("question")), ...(data.has("delete") ? { delete: true } : { set }) });
     await show(form);
   },
-  approve: () => act("approve").then(() => show()),
+  async approve() {
+    const unsent = [...main().querySelectorAll("[data-field], [data-action=feedback] textarea")].some(changed);
+    if (unsent && !confirm("What you typed has not been sent, and will not be in the exam. Approve anyway?")) return;
+    await act("approve");
+    await show();
+  },
   reject: (form, data) => act("reject", { scope: data.get("scope") }).then(() => show()),
   take: () => act("take").then(() => show()),
   cancel: () => request(`${main().dataset.api}/cancel`, { method: "POST" }).then(() => show()),
