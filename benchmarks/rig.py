@@ -11,6 +11,7 @@ import structlog
 
 from redraft.settings import load_settings
 from redraft.store.database import open_database
+from starter.collector import collect_less_often
 from starter.connection import connect_embedded
 from starter.embedded.program import find_program
 from starter.embedded.server import running_server
@@ -23,6 +24,7 @@ LESSON = Path(__file__).parents[1] / "tests" / "lesson.md"
 
 @asynccontextmanager
 async def rig(latency: Callable[[int, int], float]) -> AsyncIterator[tuple[Classroom, StandIn]]:
+    collect_less_often()  # As every worker that `redraft` starts does.
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
     with (
         TemporaryDirectory() as folder,

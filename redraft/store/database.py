@@ -1,8 +1,9 @@
 """Opening the store, and the few statements that differ between databases."""
 
+import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,10 +21,12 @@ REVISION = "0001"
 class Database:
     def __init__(self, engine: AsyncEngine) -> None:
         self.engine = engine
+        # SQLite takes one writer at a time, and has the others sleep and poll; a queue is faster.
+        self._turn = asyncio.Lock() if engine.dialect.name == "sqlite" else nullcontext()
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
-        async with self.engine.begin() as connection:
+        async with self._turn, self.engine.begin() as connection:
             yield connection
 
     async def rows(self, query: sa.Executable) -> list[sa.RowMapping]:
@@ -54,6 +57,7 @@ async def open_database(home: Path) -> AsyncIterator[Database]:
     engine = create_async_engine(
         sa.URL.create("sqlite+aiosqlite", database=str(path)),
         connect_args={"timeout": 30},
+        pool_size=16,
         hide_parameters=True,
         json_serializer=partial(json.dumps, ensure_ascii=False),
     )
