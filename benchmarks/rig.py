@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import structlog
 
-from redraft.settings import load_settings
+from redraft.settings import Settings, load_settings
 from redraft.store.database import open_database
 from starter.connection import connect_embedded
 from starter.embedded.program import find_program
@@ -32,7 +32,11 @@ async def rig(latency: Callable[[int, int], float]) -> AsyncIterator[tuple[Class
         script_model(model)
         client = await connect_embedded(server.address)
         home = Path(folder)
-        async with open_database(home) as database, Classroom(client, database, model, LESSON, home) as room:
+        settings = Settings(home=home, database_url=None)
+        async with (
+            open_database(settings) as database,
+            Classroom(client, database, model, LESSON, home) as room,
+        ):
             yield room, model
 
 

@@ -32,6 +32,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(extra="forbid", hide_input_in_errors=True)
 
     home: Path = Field(default_factory=lambda: user_data_path("redraft"))
+    database_url: SecretStr | None = None
     temporal_address: str | None = None
     temporal_program: Path | None = None
     idle_seconds: Seconds = 60
@@ -84,6 +85,17 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - Path's own raises for ~nobody
+
+    @field_validator("database_url")
+    @classmethod
+    def _postgresql_url(cls, url: SecretStr | None) -> SecretStr | None:
+        # Past an unescaped character, the rest of a password would be taken for a host or a database.
+        if url and not re.fullmatch(r"postgres(ql)?://([^@/?#]*@)?[^@#\x00]*", url.get_secret_value()):
+            raise ValueError(
+                "write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+                "with any @ / ? # in the password as %40 %2F %3F %23"
+            )
+        return url
 
     @field_validator("allowed_hosts", mode="before")
     @classmethod

@@ -88,7 +88,10 @@ async def workflow_ending(client: Client, job_id: str) -> Ending | None:
             message = f"The job's workflow was ended in Temporal ({error.cause}). Run the job again."
             failure = Failure(type="workflow_ended", message=message)
     else:
-        message = "The job ran on a worker with another store. Give both the same REDRAFT_HOME."
+        message = (
+            "The job ran on a worker with another store. "
+            "Give both the same REDRAFT_DATABASE_URL or, on one machine, the same REDRAFT_HOME."
+        )
         failure = Failure(type=Unavailable.kind, message=message)
     return Ending(status=Status.FAILED, error=failure)
 

@@ -7,7 +7,7 @@ from hypothesis import settings
 from temporalio.client import Client
 from temporalio.contrib.pydantic import pydantic_data_converter
 
-from redraft.settings import load_settings
+from redraft.settings import Settings, load_settings
 from redraft.store.database import open_database
 from starter.embedded.program import find_program
 from starter.embedded.server import running_server
@@ -36,7 +36,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 async def database(home):
-    async with open_database(home) as opened:
+    async with open_database(Settings(home=home)) as opened:
         yield opened
 
 

@@ -53,7 +53,7 @@ class Bench:
 async def open_bench(settings: Settings, max_cost_usd: Decimal | None = None) -> AsyncIterator[Bench]:
     """The budget is that of one job, unless `max_cost_usd` is given."""
     bench_id = f"eval-{uuid.uuid4().hex}"
-    async with open_database(settings.home) as database, aclosing(Gateway(settings, database)) as gateway:
+    async with open_database(settings) as database, aclosing(Gateway(settings, database)) as gateway:
         await open_budget(database, bench_id, max_cost_usd or settings.max_cost_usd, settings.max_tokens)
         yield Bench(bench_id, settings, database, gateway)
 

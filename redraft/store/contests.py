@@ -49,7 +49,10 @@ async def save_contest(database: Database, contest_id: str, contest: Contest) ->
 async def load_contest(database: Database, contest_id: str) -> Contest:
     rows = await database.rows(sa.select(contests.c.contest).where(contests.c.id == contest_id))
     if not rows:
-        raise NotFound(f"There is no contest {contest_id!r} in this store. Check the worker's REDRAFT_HOME.")
+        raise NotFound(
+            f"There is no contest {contest_id!r} in this store. "
+            "Check the worker's REDRAFT_DATABASE_URL or REDRAFT_HOME."
+        )
     return Contest.model_validate(rows[0]["contest"])
 
 

@@ -1,20 +1,24 @@
 """Opening the store, and the few statements that differ between databases."""
 
-import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from filelock import FileLock
-from sqlalchemy.dialects import sqlite
+from pydantic import SecretStr
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from redraft.domain.errors import BadInput
+from redraft.settings import Settings
+from redraft.store.encoding import dump_json, dump_jsonb, load_jsonb, storable
 
 REVISION = "0001"
+CONNECT_SECONDS = 5
+
+_MIGRATION_LOCK = int.from_bytes(b"redraft")
 
 
 class Database:
@@ -38,38 +42,92 @@ class Database:
 
     def insert_new(self, table: sa.Table, **values: object) -> sa.Insert:
         """An insert that leaves an existing row alone, so that a retry changes nothing."""
-        return sqlite.insert(table).values(values).on_conflict_do_nothing()
+        return self._insert(table).values(values).on_conflict_do_nothing()
 
     def upsert(self, table: sa.Table, **values: object) -> sa.Insert:
-        statement = sqlite.insert(table).values(values)
+        statement = self._insert(table).values(values)
         return statement.on_conflict_do_update(
             index_elements=table.primary_key, set_={name: statement.excluded[name] for name in values}
         )
 
+    def _insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+        return sqlite.insert(table) if self.engine.name == "sqlite" else postgresql.insert(table)
+
 
 @asynccontextmanager
-async def open_database(home: Path) -> AsyncIterator[Database]:
-    """The store of this home, migrated to this release's schema."""
-    path = home / "redraft.db"
-    engine = create_async_engine(
-        sa.URL.create("sqlite+aiosqlite", database=str(path)),
-        connect_args={"timeout": 30},
-        hide_parameters=True,
-        json_serializer=partial(json.dumps, ensure_ascii=False),
-    )
-    sa.event.listen(engine.sync_engine, "connect", _tune_sqlite)
+async def open_database(settings: Settings) -> AsyncIterator[Database]:
+    """PostgreSQL if the settings name it, else the SQLite file of their home; migrated to this release."""
+    url = settings.database_url
+    engine = _postgresql(url) if url else _sqlite(settings.home)
+    sa.event.listen(engine.sync_engine, "before_cursor_execute", _storable_parameters, retval=True)
     try:
-        try:
-            home.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with FileLock(home / "migrate.lock"):
-                async with engine.begin() as connection:
-                    await connection.run_sync(_migrate)
-        except (OSError, sa.exc.DatabaseError) as error:
-            cause = getattr(error, "orig", error)
-            raise BadInput(f"Cannot open the store at {path}: {cause}. Check REDRAFT_HOME.") from error
+        await (_prepare_postgresql(engine) if url else _prepare_sqlite(engine, settings.home))
         yield Database(engine)
     finally:
         await engine.dispose()
+
+
+def _sqlite(home: Path) -> AsyncEngine:
+    engine = create_async_engine(
+        sa.URL.create("sqlite+aiosqlite", database=str(home / "redraft.db")),
+        connect_args={"timeout": 30},
+        hide_parameters=True,
+        json_serializer=dump_json,
+    )
+    sa.event.listen(engine.sync_engine, "connect", _tune_sqlite)
+    return engine
+
+
+def _postgresql(url: SecretStr) -> AsyncEngine:
+    # asyncpg reads `sslmode` and its kin only from a URL that it is handed whole.
+    return create_async_engine(
+        "postgresql+asyncpg://",
+        connect_args={"dsn": url.get_secret_value(), "timeout": CONNECT_SECONDS},
+        # The ledger's check-and-charge and the migration must each see what they waited for.
+        isolation_level="READ COMMITTED",
+        pool_pre_ping=True,
+        hide_parameters=True,
+        json_serializer=dump_jsonb,
+        json_deserializer=load_jsonb,
+    )
+
+
+async def _prepare_sqlite(engine: AsyncEngine, home: Path) -> None:
+    try:
+        home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with FileLock(home / "migrate.lock"):
+            async with engine.begin() as connection:
+                await connection.run_sync(_migrate, "REDRAFT_HOME")
+    except (OSError, sa.exc.DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        path = engine.url.database
+        raise BadInput(f"Cannot open the store at {path}: {cause}. Check REDRAFT_HOME.") from error
+
+
+async def _prepare_postgresql(engine: AsyncEngine) -> None:
+    from asyncpg import InterfaceError, PostgresError
+
+    try:
+        async with engine.begin() as connection:
+            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            await connection.run_sync(_migrate, "REDRAFT_DATABASE_URL")
+    except (OSError, ValueError, OverflowError, InterfaceError, PostgresError, sa.exc.DBAPIError) as error:
+        cause = getattr(error, "orig", error)
+        cause = cause.__cause__ or cause
+        if isinstance(error, TimeoutError):
+            cause = f"no answer within {CONNECT_SECONDS} seconds"
+        elif not isinstance(cause, OSError | PostgresError):
+            # The parser's own message quotes parts of the URL.
+            cause = "the URL's host, port or options (such as sslmode) are wrong"
+        raise BadInput(f"Cannot open the PostgreSQL store: {cause}. Check REDRAFT_DATABASE_URL.") from None
+
+
+def _storable_parameters(
+    _connection: object, _cursor: object, statement: str, parameters: Any, _context: object, _many: bool
+) -> tuple[str, Any]:
+    if isinstance(parameters, list):
+        return statement, [tuple(map(storable, row)) for row in parameters]
+    return statement, tuple(map(storable, parameters))
 
 
 def _tune_sqlite(connection: Any, _record: object) -> None:
@@ -79,19 +137,22 @@ def _tune_sqlite(connection: Any, _record: object) -> None:
     cursor.close()
 
 
-def _migrate(connection: sa.Connection) -> None:
+def _migrate(connection: sa.Connection, setting: str) -> None:
     if sa.inspect(connection).has_table("alembic_version"):
         stored = connection.scalar(sa.text("SELECT version_num FROM alembic_version")) or ""
         if stored == REVISION:
             return
         if stored > REVISION:
-            raise BadInput(f"The store was written by a newer release (schema {stored}). Upgrade Redraft.")
+            raise BadInput(
+                f"The store in {setting} was written by a newer release (schema {stored}). Upgrade Redraft."
+            )
     # Alembic is slow to import, and most starts have nothing to migrate.
     from alembic import command
     from alembic.config import Config
 
-    # The sqlite3 module opens no transaction for DDL, which would let a crash leave half a schema.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
+    if connection.dialect.name == "sqlite":
+        # The sqlite3 module opens no transaction for DDL, which would let a crash leave half a schema.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "redraft.store:migrations")
     command.upgrade(config, "head")

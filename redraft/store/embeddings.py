@@ -22,7 +22,8 @@ async def save_embeddings(database: Database, model: str, vectors: Mapping[Passa
             database.upsert(
                 embeddings, material_id=passage.material_id, model=model, passage_id=passage.id, vector=vector
             )
-            for passage, vector in vectors.items()
+            # Writers that lock rows in one order cannot deadlock.
+            for passage, vector in sorted(vectors.items(), key=lambda each: each[0].id)
         )
     )
 

@@ -18,7 +18,10 @@ async def save_experiment(database: Database, experiment: Experiment) -> None:
 async def load_experiment(database: Database, experiment_id: str) -> Experiment:
     if rows := await database.rows(sa.select(experiments.c.body).where(experiments.c.id == experiment_id)):
         return Experiment.model_validate(rows[0]["body"])
-    raise NotFound(f"The store holds no experiment {experiment_id!r}. Check the id, and REDRAFT_HOME.")
+    raise NotFound(
+        f"The store holds no experiment {experiment_id!r}. "
+        "Check the id, and REDRAFT_DATABASE_URL or REDRAFT_HOME."
+    )
 
 
 async def save_trial(database: Database, trial: Trial) -> None:

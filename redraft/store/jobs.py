@@ -90,7 +90,8 @@ async def list_jobs(
     user_id: str | None = None,
 ) -> list[JobRecord]:
     """The newest first."""
-    query = sa.select(jobs).order_by(jobs.c.created_at.desc(), jobs.c.id).limit(limit).offset(offset)
+    query = sa.select(jobs).order_by(jobs.c.created_at.desc(), jobs.c.id)
+    query = query.limit(sa.literal(limit, sa.BigInteger)).offset(sa.literal(offset, sa.BigInteger))
     if review_state:
         # As in `JobRecord`, a review whose time is up has expired, whatever its row still says.
         overdue = (jobs.c.review_state == ReviewState.PENDING) & (

@@ -166,7 +166,10 @@ async def _check_room(database: Database, budget_id: str, worst: Charge) -> None
     query = sa.select((spent - in_flight.scalar_subquery()).label("used"), limit.label("most"))
     rows = await database.rows(query.where(budgets.c.id == budget_id))
     if not rows:
-        raise NotFound(f"There is no budget {budget_id!r} in this store. Check the worker's REDRAFT_HOME.")
+        raise NotFound(
+            f"There is no budget {budget_id!r} in this store. "
+            "Check the worker's REDRAFT_DATABASE_URL or REDRAFT_HOME."
+        )
     used, most = int(rows[0]["used"]), rows[0]["most"]
     if used + worst.amount <= most:
         return

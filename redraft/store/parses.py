@@ -26,7 +26,8 @@ async def cache_parses(database: Database, entries: Mapping[str, Understanding])
     await database.write(
         *(
             database.upsert(parses, key=key, understanding=entry.model_dump(mode="json"), created_at=now)
-            for key, entry in entries.items()
+            # Writers that lock rows in one order cannot deadlock.
+            for key, entry in sorted(entries.items())
         ),
         parses.delete().where((parses.c.created_at <= now - LIFETIME) | parses.c.key.not_in(newest)),
     )

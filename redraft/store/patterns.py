@@ -17,8 +17,9 @@ async def load_patterns(database: Database, key: Key | None = None) -> list[Patt
     """All that are in force, or the one with this key."""
     only = [patterns.c.scope == key[0], patterns.c.name == key[1]] if key else []
     query = sa.select(patterns.c.pattern).where(patterns.c.scope.in_(Scope), *only)
-    rows = await database.rows(query.order_by(patterns.c.scope, patterns.c.name))
-    stored = [Pattern.model_validate(row["pattern"]) for row in rows]
+    stored = [Pattern.model_validate(row["pattern"]) for row in await database.rows(query)]
+    # PostgreSQL would sort by its locale.
+    stored.sort(key=lambda pattern: pattern.key)
     cleared = await clearings(database, key[1] if key else None) if stored else {}
     return [pattern for pattern in stored if pattern.since == cleared.get(pattern.key)]
 

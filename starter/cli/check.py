@@ -87,7 +87,7 @@ async def _check(
         raise BadInput("No critic is enabled, so nothing would be checked. Add --critics fact,quality.")
     skill = registry(settings.skills)[EXAM.name].model_copy(update={"supports_critic": True})
     with open_connection(settings, notify, own_setup=True) as connection:
-        async with open_database(settings.home) as database:
+        async with open_database(settings) as database:
             with reading_progress() as on_file:
                 request.unique_content_id = await resolve_materials(connection, database, materials, on_file)
             first = first_draft_of(

@@ -98,7 +98,7 @@ async def _run(
 
     settings, folder = load_settings(), output or Path(planned.id)
     with open_connection(settings, notify, own_setup=True) as connection:
-        async with open_database(settings.home) as database:
+        async with open_database(settings) as database:
             for index, names in enumerate(materials):
                 try:
                     case = with_defaults(planned.cases[index], settings)
@@ -156,7 +156,7 @@ async def _report_again(experiment_id: str, output: Path | None, *, as_json: boo
     from redraft.store.database import open_database
     from redraft.store.experiments import load_experiment
 
-    async with open_database(load_settings().home) as database:
+    async with open_database(load_settings()) as database:
         earlier = await load_experiment(database, experiment_id)
         prepare_folder(folder := output or Path(earlier.id))
         return await _hand_in(database, earlier, folder, as_json=as_json)

@@ -56,7 +56,7 @@ async def _load(job_ids: list[str]) -> list["JobDocument"]:
 
     if len(job_ids) > MAX_JOBS:
         raise BadInput(f"JOB: an export takes at most {MAX_JOBS} jobs. Split it in several.")
-    async with open_database(load_settings().home) as database:
+    async with open_database(load_settings()) as database:
         return [await job_document(database, checked_id(job_id, "JOB")) for job_id in job_ids]
 
 

@@ -67,7 +67,7 @@ async def _show(job_id: str, version: int | None, *, wait: bool, as_json: bool) 
     from starter.cli.flags import checked_id
 
     settings = load_settings()
-    async with open_database(settings.home) as database:
+    async with open_database(settings) as database:
         job = await load_job(database, checked_id(job_id, "JOB"))
         if wait and job.at_work:
             from starter.cli.progress import live_progress
@@ -89,7 +89,7 @@ async def _cancel(job_id: str, *, as_json: bool) -> None:
     from starter.jobs import cancel_job
 
     settings = load_settings()
-    async with open_database(settings.home) as database:
+    async with open_database(settings) as database:
         with open_connection(settings, notify) as connection:
             await cancel_job(connection, database, checked_id(job_id, "JOB"))
         await print_job(database, job_id, as_json=as_json)
@@ -102,7 +102,7 @@ async def _list(limit: int, *, waiting: bool, as_json: bool) -> None:
     from redraft.store.jobs import list_jobs
     from starter.cli.list_view import Listing, print_listings
 
-    async with open_database(load_settings().home) as database:
+    async with open_database(load_settings()) as database:
         jobs = await list_jobs(database, limit, review_state=ReviewState.PENDING if waiting else None)
     listings = [Listing.of(job) for job in jobs]
     if as_json:

@@ -36,7 +36,7 @@ async def evaluate(
     with open_connection(settings, notify, own_setup=bool(strategies)) as connection, waiting("eval judge"):
         if strategies:
             await connection.client()
-        async with open_database(settings.home) as database:
+        async with open_database(settings) as database:
             dollars = max_cost or settings.max_cost_usd
             purse = Purse(database, partial(judge, connection), dollars, settings.max_tokens)
             report = await measure_judge(rows, requests, purse, pairs=pairs)

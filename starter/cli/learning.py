@@ -75,7 +75,7 @@ async def _list(*, as_json: bool) -> None:
     from redraft.store.patterns import load_patterns
 
     settings = load_settings()
-    async with open_database(settings.home) as database:
+    async with open_database(settings) as database:
         found = await load_patterns(database)
     if as_json:
         print_json(pattern_documents(found, settings.learning_rollout))
@@ -111,7 +111,7 @@ async def _clear(user: str | None, intent: str | None, *, as_json: bool) -> None
     named = [
         (scope, name) for scope, name in ((Scope.USER, user), (Scope.INTENT, intent)) if name is not None
     ]
-    async with open_database(load_settings().home) as database:
+    async with open_database(load_settings()) as database:
         keys = [pattern.key for pattern in await load_patterns(database) if not named or pattern.key in named]
         await clear_patterns(database, keys, datetime.now(UTC))
     if as_json:
@@ -131,7 +131,7 @@ async def _export(path: Path) -> int:
     from redraft.store.database import open_database
 
     # All is read before the file is opened, so a store that fails leaves an earlier export whole.
-    async with open_database(load_settings().home) as database:
+    async with open_database(load_settings()) as database:
         lines = [f"{example.model_dump_json()}\n" async for example in examples(database)]
     try:
         await asyncio.to_thread(path.write_text, "".join(lines), encoding="utf-8")

@@ -49,7 +49,7 @@ async def _ingest(names: list[str], *, as_json: bool) -> int:
             paths += files_of(name)
         except BadInput as error:
             outcomes[Path(name)] = error
-    async with open_database(settings.home) as database:
+    async with open_database(settings) as database:
         with open_connection(settings, notify) as connection, reading_progress() as on_file:
             outcomes |= await ingest_files(connection, database, paths, on_file)
     entries: list[dict[str, object]] = []
@@ -72,7 +72,7 @@ async def _list(*, as_json: bool) -> None:
     from redraft.store.database import open_database
     from redraft.store.materials import list_materials
 
-    async with open_database(load_settings().home) as database:
+    async with open_database(load_settings()) as database:
         infos = await list_materials(database)
     if as_json:
         print_json([info.model_dump() for info in infos])
@@ -94,7 +94,7 @@ async def _forget(name: str, *, as_json: bool) -> None:
     from starter.cli.flags import checked_id
 
     material_id = material_id_of(bytes_of(Path(name))) if Path(name).suffix else checked_id(name, "MATERIAL")
-    async with open_database(load_settings().home) as database:
+    async with open_database(load_settings()) as database:
         info = await forget_material(database, material_id)
     if as_json:
         print_json(info.model_dump())

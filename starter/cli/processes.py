@@ -107,7 +107,7 @@ async def _work(settings: "Settings", front: "Front") -> None:
 
     stopping = stop_requests()
     async with (
-        open_database(settings.home) as database,
+        open_database(settings) as database,
         running_worker(client, settings, database),
         daily_learning(client),
         front(client, database, None),

@@ -46,7 +46,7 @@ async def _bias(*, as_json: bool) -> None:
     from redraft.store.contests import all_comparisons
     from redraft.store.database import open_database
 
-    async with open_database(load_settings().home) as database:
+    async with open_database(load_settings()) as database:
         result = bias_report(await all_comparisons(database))
     if as_json:
         print_json(result.model_dump(mode="json"))
@@ -81,7 +81,7 @@ async def _feedback(*, as_json: bool) -> None:
     from redraft.store.patterns import load_patterns
 
     settings = load_settings()
-    async with open_database(settings.home) as database:
+    async with open_database(settings) as database:
         result, found = feedback_report(await load_reviews(database)), await load_patterns(database)
     if as_json:
         documents = pattern_documents(found, settings.learning_rollout)

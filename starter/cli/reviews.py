@@ -131,7 +131,7 @@ async def _act(job_id: str, action: "Action", *, as_json: bool) -> int:
     settings = load_settings()
     # These two may call a model, so they need a worker with this command's providers and keys.
     revises = action.kind in (Kind.FEEDBACK, Kind.EDIT)
-    async with open_database(settings.home) as database:
+    async with open_database(settings) as database:
         job = await load_job(database, job_id)
         with open_connection(settings, notify, own_setup=revises) as connection, waiting(action.kind):
             if job.is_open:
@@ -163,7 +163,7 @@ async def _reopen(
     from starter.reviews import reopen_job
 
     settings = load_settings()
-    async with open_database(settings.home) as database:
+    async with open_database(settings) as database:
         with open_connection(settings, notify, own_setup=True) as connection:
             job = await reopen_job(
                 connection,

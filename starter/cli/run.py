@@ -103,7 +103,7 @@ async def _run(
         from starter.materials import resolve_materials
 
         request = with_defaults(request, settings)
-        async with open_database(settings.home) as database:
+        async with open_database(settings) as database:
             for earlier in request.avoid:
                 await load_job(database, earlier)
             with reading_progress() as on_file:

@@ -75,7 +75,7 @@ async def run_host(
 
         client = await connect_embedded(server.address)
         async with (
-            open_database(settings.home) as database,
+            open_database(settings) as database,
             running_worker(client, settings, database),
             daily_learning(client),
             AsyncExitStack() as fronts,

@@ -1,3 +1,4 @@
+import asyncio
 from decimal import Decimal
 
 import pytest
@@ -52,3 +53,20 @@ async def test_nobody_waits_for_an_attempt_past_its_time(database):
     await ledger.reserve(database, attempt("a", 8), -1)
     with pytest.raises(CostLimit):
         await ledger.reserve(database, attempt("b", 8), 60)
+
+
+async def test_attempts_at_the_same_moment_never_pass_the_limit(database):
+    taken = await asyncio.gather(*(ledger.reserve(database, attempt(str(n), 3), 60) for n in range(12)))
+
+    assert sum(taken) == 3
+    usage = Usage(calls=3, prompt_tokens=30, completion_tokens=30, cost_usd=0.09)
+    assert await ledger.job_usage(database, "job") == usage
+
+
+async def test_sums_past_32_bits_are_exact(database):
+    await ledger.open_budget(database, "large", Decimal(100), 10**12)
+    account = Account(job_id="job", budget_id="large", task_id="a")
+    assert await ledger.reserve(
+        database, Attempt("a", account, "hash", "model", Charge(1, 1, 6000 * CENT)), 60
+    )
+    assert (await ledger.budget_usage(database, "large")).cost_usd == 60
