@@ -18,7 +18,7 @@ from temporalio.contrib.pydantic import pydantic_data_converter
 from redraft.domain.experiment import Experiment
 from redraft.domain.request import JobRequest
 from redraft.materials.ingest import upload
-from redraft.settings import load_settings
+from redraft.settings import Settings, load_settings
 from redraft.store.database import open_database
 from redraft.store.documents import job_document
 from redraft.store.experiments import save_experiment
@@ -60,7 +60,7 @@ async def record(archive, home, address, model):
     lesson = Path(__file__).parents[1] / "lesson.md"
     async with (
         receiving() as receiver,
-        open_database(home) as database,
+        open_database(Settings(home=home)) as database,
         Classroom(client, database, model, lesson, home) as room,
     ):
         room.queue = "redraft"

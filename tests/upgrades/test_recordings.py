@@ -9,6 +9,7 @@ from temporalio.client import WorkflowHistory
 from temporalio.contrib.pydantic import pydantic_data_converter
 from temporalio.worker import Replayer
 
+from redraft.settings import Settings
 from redraft.store.database import open_database
 from redraft.store.documents import job_document
 from worker import RUNNER, WORKFLOWS
@@ -65,7 +66,7 @@ async def test_a_releases_store_opens_with_its_jobs_whole(recording, home):
     with closing(sqlite3.connect(home / "redraft.db")) as store:
         store.executescript(entries(recording, "store")[".sql"])
 
-    async with open_database(home) as database:
+    async with open_database(Settings(home=home)) as database:
         for job_id, text in entries(recording, "jobs/").items():
             then, now = json.loads(text), (await job_document(database, job_id)).model_dump(mode="json")
             if then["review"]["state"] == "pending":
