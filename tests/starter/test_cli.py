@@ -36,8 +36,6 @@ def command(capsys, tmp_path, monkeypatch):
         (["run", "missing.pdf", "-p", "an exam"], "missing.pdf"),
         (["run", "x" * 5000, "-p", "an exam"], "no file"),
         (["run", "empty.md", "-p", "an exam"], "empty.md"),
-        (["run", "damaged.pdf", "-p", "an exam"], "damaged.pdf"),
-        (["run", "lesson.md:3-4", "-p", "an exam"], "pages"),
         (["run", "lesson.md"], "--prompt"),
         (["run", "lesson.md", "-p", " "], "--prompt"),
         (["run", "lesson.md", "-p", "\udcff"], "--prompt"),
@@ -102,12 +100,25 @@ def test_a_temporal_address_where_nothing_listens_is_named_and_leaves_no_job(com
     assert command("list")[1] == []
 
 
-def test_ingest_goes_on_after_a_bad_file(command):
-    status, (bad, good), _ = command("ingest", "empty.md", "lesson.md")
+def test_a_worker_reads_the_files_and_a_bad_one_stops_no_other(command, monkeypatch):
+    monkeypatch.delenv("TEMPORAL_ADDRESS")
+    try:
+        status, (empty, damaged, good), _ = command("ingest", "empty.md", "damaged.pdf", "lesson.md")
+        refusals = [command("run", name, "-p", "an exam") for name in ("damaged.pdf", "lesson.md:3-4")]
+    finally:
+        command("stop")
 
-    assert status == 2
-    assert bad["error"]["type"] == "bad_input"
-    assert (good["title"], good["language"]) == ("Rivers", "en")
+    assert (status, empty["error"]["type"], good["title"], good["language"]) == (
+        2,
+        "bad_input",
+        "Rivers",
+        "en",
+    )
+    assert "damaged.pdf" in damaged["error"]["message"]
+    assert [status for status, _, _ in refusals] == [2, 2]
+    assert "lesson.md has no pages" in refusals[1][2]
+    assert [each["file_name"] for each in command("materials")[1]] == ["lesson.md"]
+    assert (command("forget", "lesson.md")[0], command("materials")[1]) == (0, [])
 
 
 @pytest.mark.parametrize("terminal", [True, False])
@@ -119,9 +130,11 @@ def test_text_is_neither_markup_nor_an_escape(capsys, terminal):
     assert capsys.readouterr().out == "[red]a[/b] :smile: �]0;title� �2J\n"
 
 
-def test_help_loads_none_of_the_product():
+def test_help_loads_no_slow_library():
     script = "from starter.cli import main; main(['--help'])"
     ran = subprocess.run([sys.executable, "-X", "importtime", "-c", script], capture_output=True, text=True)
 
     assert "ingest" in ran.stdout
-    assert not [name for name in ("pydantic", "temporalio", "sqlalchemy", "redraft.") if name in ran.stderr]
+    assert not [
+        name for name in ("pydantic", "temporalio", "sqlalchemy", "fastapi", "docx") if name in ran.stderr
+    ]

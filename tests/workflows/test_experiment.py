@@ -76,7 +76,9 @@ async def test_each_arm_mends_what_its_critics_see_and_the_manuals_sql_agrees(cl
         ("4_all_critics", 1, 3, 0),
     ]
     assert report.arms[0].tokens == 0
-    assert report.arms[0].criteria["Grammatical"] == (3 + 5 + 1 + 5) / 4
+    assert report.arms[0].criteria["Grammatical"] == pytest.approx(
+        (3 + 5 + 5) / 3
+    )  # The fourth item breaks a rule.
     assert "too few trials" in report.conclusions[0]
     assert not any("critic's model" in warning for warning in report.warnings)
     reviewed = [items_in(call)[0][1] for call in stand_in.calls_of("QualityReview")]
