@@ -45,7 +45,7 @@ class Contests(Steps):
     async def shortlist_drafts(self, asked: Shortlisting) -> dict[str, str]:
         """Returns the contest of each item that has more than one sound version."""
         job = await load_job(self.database, asked.job_id)
-        await note_progress(self.database, job.id, Progress(step="choosing", iteration=asked.iteration))
+        await note_progress(self.database, job, Progress(step="choosing", iteration=asked.iteration))
         brief = await load_output(self.database, asked.brief_id, Brief)
         material, standards = await self.workshop.material(job), job.terms.standards
         task = Task(asked.record_id("shortlist"), job.id, "shortlister", asked.iteration, asked.brief_id)

@@ -89,7 +89,7 @@ class Critics(Steps):
         job = await load_job(self.database, asked.job_id)
         brief = await load_output(self.database, asked.brief_id, Brief)
         checked = await load_draft(self.database, asked.record_id("draft"))
-        await note_progress(self.database, job.id, Progress(step="checking", iteration=asked.iteration))
+        await note_progress(self.database, job, Progress(step="checking", iteration=asked.iteration))
         first = asked.item_ids[0]
         name = f"{asked.critic}_critic"
         task = Task(asked.record_id(f"{name}/{first}"), job.id, name, asked.iteration, checked.writers[first])

@@ -33,7 +33,7 @@ class Generation(Steps):
         brief = await load_output(self.database, writing.brief_id, Brief)
         base = await load_draft(self.database, writing.base_id) if writing.base_id else None
         step = Progress(step="repairing" if base else "writing", iteration=writing.iteration)
-        await note_progress(self.database, job.id, step)
+        await note_progress(self.database, job, step)
 
         earlier = base.draft.by_id if base else {}
         instruction = [brief.instruction] if brief.instruction else []

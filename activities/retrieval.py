@@ -47,7 +47,7 @@ class Retrieval(Steps):
     async def plan(self, planning: Planning) -> str:
         """Returns the plan in a line, for the history."""
         job = await load_job(self.database, planning.job_id)
-        await note_progress(self.database, job.id, Progress(step="planning"))
+        await note_progress(self.database, job, Progress(step="planning"))
         async with recorded(self.database, Task(_plan_id(job), job.id, "planner", 0)) as task:
             warnings = await self._warnings(job)
             model = self.workshop.model(job, Role.WRITER, job.id, task.id)
@@ -68,7 +68,7 @@ class Retrieval(Steps):
         job = await load_job(self.database, retrieving.job_id)
         assert job.plan is not None
         iteration = retrieving.iteration
-        await note_progress(self.database, job.id, Progress(step="retrieving", iteration=iteration))
+        await note_progress(self.database, job, Progress(step="retrieving", iteration=iteration))
         task = Task(f"{job.id}/{iteration}/retrieve", job.id, "retriever", iteration, _plan_id(job))
         async with recorded(self.database, task):
             # Critics read what the writer read, so the smaller window decides.

@@ -19,12 +19,14 @@ from redraft.store.encoding import dump_json, dump_jsonb, load_jsonb, storable
 REVISION = "0001"
 CONNECT_SECONDS = 5
 
+_MOST_SETTLED = 64
 _MIGRATION_LOCK = int.from_bytes(b"redraft")
 
 
 class Database:
     def __init__(self, engine: AsyncEngine) -> None:
         self.engine = engine
+        self._settled: dict[tuple[str, str], Any] = {}
         # SQLite takes one writer at a time, and has the others sleep and poll; a queue is faster.
         self._turn = asyncio.Lock() if engine.dialect.name == "sqlite" else nullcontext()
 
@@ -36,6 +38,17 @@ class Database:
     async def rows(self, query: sa.Executable) -> list[sa.RowMapping]:
         async with self.engine.connect() as connection:
             return list((await connection.execute(query)).mappings())
+
+    async def settled(self, column: sa.Column[Any], row_id: str) -> Any:
+        """A value that no longer changes once its id is handed on. A round's steps read the same few."""
+        key = (column.table.name, row_id)
+        if (value := self._settled.pop(key, None)) is None:
+            [row] = await self.rows(sa.select(column).where(column.table.c.id == row_id))
+            value = row[column.name]
+        self._settled[key] = value
+        if len(self._settled) > _MOST_SETTLED:
+            del self._settled[next(iter(self._settled))]
+        return value
 
     async def write(self, *statements: sa.Executable) -> None:
         """Runs the statements in one transaction."""

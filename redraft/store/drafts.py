@@ -23,8 +23,7 @@ async def save_best_draft(database: Database, job_id: str, draft_id: str, checke
 
 
 async def load_draft(database: Database, draft_id: str) -> CheckedDraft:
-    [row] = await database.rows(sa.select(drafts.c.body).where(drafts.c.id == draft_id))
-    return CheckedDraft.model_validate(row["body"])
+    return CheckedDraft.model_validate(await database.settled(drafts.c.body, draft_id))
 
 
 async def save_first_draft(database: Database, first: FirstDraft) -> str:

@@ -116,8 +116,9 @@ def while_running(job_id: str) -> sa.Update:
     return sa.update(jobs).where(jobs.c.id == job_id, jobs.c.status == Status.RUNNING)
 
 
-async def note_progress(database: Database, job_id: str, progress: Progress) -> None:
-    await database.write(while_running(job_id).values(progress=progress.model_dump()))
+async def note_progress(database: Database, job: JobRecord, progress: Progress) -> None:
+    if job.status is Status.RUNNING and job.progress != progress:
+        await database.write(while_running(job.id).values(progress=progress.model_dump()))
 
 
 async def save_plan(database: Database, job: JobRecord, plan: Plan, warnings: list[str]) -> None:

@@ -50,8 +50,7 @@ async def recorded(database: Database, task: Task) -> AsyncIterator[Task]:
 
 
 async def load_output(database: Database, task_id: str, shape: type[Output]) -> Output:
-    [row] = await database.rows(sa.select(tasks.c.output).where(tasks.c.id == task_id))
-    return shape.model_validate(row["output"])
+    return shape.model_validate(await database.settled(tasks.c.output, task_id))
 
 
 async def steps_of(database: Database, job_id: str) -> list[Step]:
