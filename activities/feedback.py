@@ -116,10 +116,9 @@ class Revising(Steps):
 
     @activity.defn
     async def round_cost(self, order: Order) -> float | None:
-        costs = [
-            (await budget_usage(self.database, name)).cost_usd
-            for name in (order.name, f"{order.name}/reading")
-        ]
+        budgets = (order.name, f"{order.name}/reading")
+        usages = await asyncio.gather(*(budget_usage(self.database, name) for name in budgets))
+        costs = [usage.cost_usd for usage in usages]
         return None if None in costs else sum(cost or 0 for cost in costs)
 
     async def _direct(self, job: JobRecord, order: FeedbackOrder, understanding: Understanding) -> Directive:

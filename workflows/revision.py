@@ -60,14 +60,19 @@ class FeedbackRound:
         written = await write(round, directive.batches, limits)
         if limits.failures or limits.interrupted:
             return self._rolled_back()
-        critic_tasks, comparison = await asyncio.gather(
-            judge(round, written, limits), self._compare(round, written, directive)
+        report, comparison = await asyncio.gather(
+            self._gate(round, written), self._compare(round, written, directive)
         )
-        if critic_tasks is None or limits.failures or limits.interrupted:
+        if not report or limits.failures or limits.interrupted:
             return self._rolled_back()
-        comparing = Comparing(order=order, settling=Settling(**dict(round), critic_tasks=critic_tasks))
-        report = await bookkeeping(Revising.compare_versions, comparing, "Check the guardrails")
         return report.model_copy(update={"comparison": comparison})
+
+    async def _gate(self, round: Round, written: list[str]) -> Report | None:
+        critic_tasks = await judge(round, written, self._limits)
+        if critic_tasks is None:
+            return None
+        comparing = Comparing(order=self._order, settling=Settling(**dict(round), critic_tasks=critic_tasks))
+        return await bookkeeping(Revising.compare_versions, comparing, "Check the guardrails")
 
     async def _compare(self, round: Round, written: list[str], directive: Directive) -> Comparison | None:
         if not (directive.panel and written):

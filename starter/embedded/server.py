@@ -24,6 +24,8 @@ _TUNING = (
     "--sqlite-pragma=synchronous=FULL",
     # The default throttle costs each activity about 80 ms.
     "--dynamic-config-value=history.transferProcessorMaxPollRPS=2000",
+    # Hands an activity straight to the worker that scheduled it, which saves a trip through the queue.
+    "--dynamic-config-value=system.enableActivityEagerExecution=true",
     "--dynamic-config-value=frontend.enableServerVersionCheck=false",
 )
 
