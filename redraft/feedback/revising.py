@@ -8,7 +8,7 @@ from math import ceil
 from redraft.domain.draft import Draft, QuestionType, Section
 from redraft.domain.feedback import Intent, Operation, Parse
 from redraft.domain.material import Passage
-from redraft.domain.options import LETTERS
+from redraft.domain.options import KEYS
 from redraft.domain.plan import Brief, Slot
 from redraft.domain.request import MAX_QUESTIONS
 from redraft.feedback.planning import clarify
@@ -31,9 +31,7 @@ def add_slots(brief: Brief, draft: Draft, feedback: str, count: int) -> list[str
 
 def _add(brief: Brief, draft: Draft, kind: QuestionType, count: int) -> list[str]:
     keys = Counter(question.answer for question in draft.questions)
-    choices = {QuestionType.MULTIPLE_CHOICE: list(LETTERS), QuestionType.TRUE_FALSE: ["True", "False"]}.get(
-        kind
-    )
+    choices = KEYS.get(kind)
     added = []
     for _ in range(count):
         key = min(choices, key=keys.__getitem__) if choices else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from redraft.domain.draft import Item, Question, QuestionType
 from redraft.domain.material import Passage, Source
-from redraft.domain.options import LETTERS
+from redraft.domain.options import KEYS
 from redraft.domain.plan import Brief, FirstDraft, Plan, Skill, Slot
 from redraft.outside_exam.reading import OutsideExam
 from redraft.retrieval.quotes import find_quote
@@ -18,7 +18,6 @@ TOKENS_A_QUESTION = 700
 # Nearly every question shares some word with some passage, so a match takes more than that.
 _FEWEST_TERMS = 2
 _LEAST_SHARE = 0.34
-_KEYS = {QuestionType.MULTIPLE_CHOICE: list(LETTERS), QuestionType.TRUE_FALSE: ["True", "False"]}
 
 
 def first_draft_of(
@@ -103,6 +102,6 @@ def _fitting(passages: list[Passage]) -> list[str]:
 
 def _key(question: Question, place: int) -> str | None:
     """A repair keeps the key where its author put it."""
-    if not (keys := _KEYS.get(question.type)):
+    if not (keys := KEYS.get(question.type)):
         return None
     return question.answer if question.answer in keys else keys[place % len(keys)]

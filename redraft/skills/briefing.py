@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import pairwise
 from math import ceil
 
-from redraft.domain.draft import DisplayType, Question, QuestionType
+from redraft.domain.draft import DisplayType, Question
 from redraft.domain.errors import BadInput, TopicNotCovered
 from redraft.domain.material import Passage
-from redraft.domain.options import LETTERS, spread_keys
+from redraft.domain.options import KEYS, spread_keys
 from redraft.domain.plan import Brief, Plan, Slot
 from redraft.retrieval.choosing import choose_passages, divide, gather
 from redraft.retrieval.search import Closeness
@@ -20,7 +20,6 @@ SECTION_TOKENS = 900
 USUAL_SECTIONS = 8
 POINTS_A_SECTION = 5
 LONGEST_READ = 12_000
-_KEYS = {QuestionType.MULTIPLE_CHOICE: list(LETTERS), QuestionType.TRUE_FALSE: ["True", "False"]}
 
 
 def make_fresh_brief(
@@ -79,7 +78,7 @@ def _question_slots(
     slots: list[Slot] = []
     for part in plan.parts:
         own = [choice for choice, kind in zip(choices, types, strict=True) if kind is part.type]
-        keys = spread_keys(_KEYS.get(part.type, [""]), len(own), seed)
+        keys = spread_keys(KEYS.get(part.type, [""]), len(own), seed)
         for choice, key in zip(own, keys, strict=True):
             first = choice.passages[0]
             slots.append(
