@@ -83,7 +83,8 @@ async def _wait_while(
                 if time.monotonic() - heard > OUTAGE_SECONDS:
                     raise outage(client, error) from error
             next_check = time.monotonic() + CHECK_SECONDS
-        await asyncio.sleep(POLL_SECONDS)
+        # A long wait asks less often, since a local model may need these cores.
+        await asyncio.sleep(min(CHECK_SECONDS, max(POLL_SECONDS, (time.monotonic() - began) / 100)))
     return job
 
 

@@ -24,8 +24,8 @@ Reply in JSON:
 - topics: the subjects that the request limits itself to, each as a few search words in the \
 language of the material. Empty when it is about the material as a whole. A style, an audience or a \
 level is not a subject.
-- multiple_choice, true_false, short_answer: how many questions of each type the request asks for; 0 where \
-it does not say.
+- multiple_choice, true_false, short_answer: how many questions of each type the request asks for. Share a \
+number that names no type ("a couple") among the types that suit it. All are 0 where it gives no number.
 - difficulty: easy, medium or hard; unstated where the request does not say.
 - language: the code (en, zh-TW, ko, ...) of the language that the request asks for, else of the \
 language that it is written in.
