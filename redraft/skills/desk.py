@@ -78,6 +78,6 @@ class Desk:
         return text.strip()
 
 
-def repair_notes(assignment: Assignment, earlier: str) -> list[str]:
-    problems = "\n".join(f"- {problem}" for problem in assignment.problems) or "None here: keep it as it is."
-    return [quoted("earlier", earlier), quoted("problems", problems)]
+def problems_of(assignment: Assignment) -> str:
+    problems = "\n".join(f"- {problem}" for problem in assignment.problems)
+    return quoted("problems", problems or "None here: keep it as it is.")

@@ -11,7 +11,7 @@ from redraft.domain.options import LETTERS, key_letter, place
 from redraft.domain.plan import Assignment
 from redraft.llm.gateway import Model
 from redraft.llm.prompt import Prompt, quoted
-from redraft.skills.desk import GROUND_RULES, Desk, repair_notes
+from redraft.skills.desk import GROUND_RULES, Desk, problems_of
 from redraft.text import sentences, terms
 
 TOKENS_A_QUESTION = 450
@@ -162,13 +162,16 @@ def _task(desk: Desk, assignment: Assignment, labels: dict[str, str]) -> str:
     lines = [f"Task {slot.id}: {what}from {', '.join(labels[each] for each in slot.passage_ids)}."]
     if slot.topic:
         lines.append(quoted("topic", slot.topic))
-    if isinstance(assignment.earlier, Question):
-        lines += repair_notes(assignment, _as_written(assignment.earlier))
-        if nearest := _nearest_sentence(desk, assignment.earlier):
-            lines.append(
-                "Write a new question on this sentence, and copy it as the evidence:\n"
-                + quoted("sentence", nearest)
-            )
+    if isinstance(earlier := assignment.earlier, Question):
+        if nearest := _nearest_sentence(desk, earlier):
+            # Shown its unfounded question, a weak model keeps it and only pins the new quote to it.
+            lines += [
+                problems_of(assignment),
+                "Write a new question that this sentence answers, and copy it as the evidence:",
+                quoted("sentence", nearest),
+            ]
+        else:
+            lines += [quoted("earlier", _as_written(earlier)), problems_of(assignment)]
     elif slot.focus:
         lines.append("Start from this sentence:\n" + quoted("sentence", slot.focus))
     return "\n".join(lines)

@@ -11,9 +11,9 @@ from redraft.domain.errors import BadReply
 from redraft.domain.material import Passage
 from redraft.domain.plan import Assignment
 from redraft.llm.gateway import Model
-from redraft.llm.prompt import Prompt
+from redraft.llm.prompt import Prompt, quoted
 from redraft.retrieval.choosing import divide
-from redraft.skills.desk import GROUND_RULES, Desk, repair_notes
+from redraft.skills.desk import GROUND_RULES, Desk, problems_of
 from redraft.text import estimate_tokens
 
 TOKENS_A_POINT = 220
@@ -42,8 +42,8 @@ async def write_section(model: Model, desk: Desk, assignment: Assignment) -> lis
         return await _one_call(model, desk, assignment)
     passages = desk.brief.passages_for(slot.id)
     if assignment.earlier:
-        quoted = {source.passage_id for source in assignment.earlier.sources}
-        passages = [passage for passage in passages if passage.id in quoted] or passages
+        cited = {source.passage_id for source in assignment.earlier.sources}
+        passages = [passage for passage in passages if passage.id in cited] or passages
     while len(pieces := _pieces(passages, slot.piece_tokens)) > 1:
         readings = [
             _one_call(model, *_narrowed(desk, Assignment(slot=slot), piece, None)) for piece in pieces
@@ -102,5 +102,5 @@ def section_prompt(desk: Desk, assignment: Assignment) -> Prompt:
     parts = [desk.opening([assignment]), f"Points in your section: {count}. Reply in JSON."]
     if isinstance(earlier := assignment.earlier, Section):
         lines = [f"- {point.text}\n  Evidence: {point.source.evidence}" for point in earlier.points]
-        parts += repair_notes(assignment, "\n".join([earlier.title, *lines]))
+        parts += [quoted("earlier", "\n".join([earlier.title, *lines])), problems_of(assignment)]
     return Prompt("\n".join([desk.brief.plan.skill.prompt, GROUND_RULES, INSTRUCTIONS]), "\n\n".join(parts))

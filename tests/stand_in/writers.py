@@ -26,7 +26,7 @@ class Task:
 
     @property
     def repair(self):
-        return "<earlier>" in self.notes
+        return "<problems>" in self.notes
 
 
 def passages_in(call):

@@ -171,7 +171,9 @@ async def test_an_invented_quote_goes_to_repair_without_a_critics_opinion(classr
 
     assert job.status == "completed"
     assert job.critic_summary.improvement_history[0].failed_criteria == ["Evidence", "Task_Satisfaction"]
-    assert [task.id for task in asked(stand_in) if task.repair] == ["q3"]
+    [repair] = [task for task in asked(stand_in) if task.repair]
+    assert repair.id == "q3"
+    assert "<sentence>" in repair.notes and "Which word" not in repair.notes, "it starts anew from real words"
     assert len(judged(stand_in, Critic.FACT)) == 5
 
 
