@@ -16,6 +16,7 @@ _UNSEEN = re.compile(
             rf"\b(?:according to|based on|(?:mentioned|described|stated|discussed) in) the "
             rf"(?:given |provided )?{_TEXT}(?: provided| given)?{_PHRASE_ENDS}",
             rf"\b(?:in|from) (?:the|this) (?:passage|excerpt|paragraph){_PHRASE_ENDS}",
+            rf"\bthe (?:given|provided) (?:passage|excerpt|paragraph){_PHRASE_ENDS}",
             r"\b(?:the|this) (?:passage|excerpt) (?:say|state|mention|describe|suggest)s?\b",
             rf"\bthe (?:above|preceding) (?:{_TEXT}|{_PICTURE})\b",
             rf"\bthe (?:{_TEXT}|{_PICTURE}) (?:shown |given )?above\b(?! (?:the|an?|its|zero|\d))",

@@ -45,6 +45,7 @@ def broken(*items, language="en", passages=(PASSAGE,), fresh=frozenset(), critic
         ("answer_in_stem", "en", question("Which organelles, the mitochondria, make ATP?", *ORGANELLES)),
         ("answer_in_stem", "zh-TW", question("粒線體是哪一種胞器？", "粒線體", "核糖體", "溶體", "液泡")),
         ("answer_in_stem", "ko", question("리보솜은 어떤 소기관인가?", "리보솜", "액포", "핵", "세포막")),
+        ("unseen_text", "en", question("What makes ATP in the cell of the given passage?", *ORGANELLES)),
         ("unseen_text", "en", question("According to the passage above, what makes ATP?", *ORGANELLES)),
         ("unseen_text", "en", question("What does Figure 3 show?", *ORGANELLES)),
         ("unseen_text", "zh-TW", question("根據上文，何者製造能量？", "粒線體")),
