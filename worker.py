@@ -1,13 +1,16 @@
 """Puts the parts together and polls Temporal. `python worker.py` is the same as `redraft worker`."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from datetime import timedelta
+from functools import partial
 
 from temporalio.client import Client
 from temporalio.worker import Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
+from activities.checkup import Checkup
 from activities.choosing import Contests
 from activities.conduct import Conduct
 from activities.critics import Critics
@@ -18,14 +21,17 @@ from activities.generation import Generation
 from activities.ingest import Reading
 from activities.judging import Judgements, Judges
 from activities.learning import Learning
+from activities.listing import Listing
+from activities.metrics import count_charge
 from activities.records import Records
 from activities.retrieval import Retrieval
 from activities.webhook import Webhooks
 from activities.workshop import Workshop
-from redraft.domain.request import TASK_QUEUE
+from redraft.domain.request import TASK_QUEUE, models_queue
 from redraft.llm.gateway import Gateway
 from redraft.settings import Settings
 from redraft.store.database import Database
+from workflows.checkup import RedraftCheckup
 from workflows.critic_loop import CriticLoop
 from workflows.experiment import ExperimentTrial, RedraftExperiment
 from workflows.ingest import RedraftIngest
@@ -48,6 +54,7 @@ WORKFLOWS = [
     RedraftJudge,
     RedraftExperiment,
     ExperimentTrial,
+    RedraftCheckup,
 ]
 ACTIVITIES = [
     Webhooks,
@@ -63,6 +70,7 @@ ACTIVITIES = [
     Judges,
     Judgements,
     Trials,
+    Checkup,
 ]
 
 # No workflow module keeps state of its own, so none needs importing again for each run.
@@ -71,24 +79,49 @@ RUNNER = SandboxedWorkflowRunner(
 )
 
 
+# A job that is not among these is replayed from its history when it is next needed.
+CACHED_WORKFLOWS = 500
+
+
 @asynccontextmanager
 async def running_worker(
-    client: Client, settings: Settings, database: Database, task_queue: str = TASK_QUEUE
-) -> AsyncIterator[Worker]:
-    async with aclosing(Gateway(settings, database)) as gateway:
-        workshop = Workshop(settings, database, gateway)
-        worker = Worker(
+    client: Client,
+    settings: Settings,
+    database: Database,
+    task_queue: str = TASK_QUEUE,
+    grace_seconds: float = 0,
+) -> AsyncIterator[None]:
+    """On leaving it takes no more work, and gives the steps in hand `grace_seconds` to finish."""
+    async with aclosing(Gateway(settings, database, count_charge)) as gateway:
+        workshop = Workshop(settings, database, gateway, Listing(client))
+        polling = partial(
+            Worker,
             client,
+            activities=[step for group in ACTIVITIES for step in group(workshop).activities()],
+            interceptors=[Conduct()],
+            graceful_shutdown_timeout=timedelta(seconds=grace_seconds),
+            # A cancelled call stops at its next heartbeat. Temporal Cloud bills each, so a cluster gets few.
+            max_heartbeat_throttle_interval=timedelta(seconds=6 if settings.temporal_address else 2),
+        )
+        jobs = polling(
             task_queue=task_queue,
             workflows=WORKFLOWS,
-            activities=[step for group in ACTIVITIES for step in group(workshop).activities()],
             workflow_runner=RUNNER,
-            interceptors=[Conduct()],
-            # A cancelled call stops at its next heartbeat, and by default those are sent ten seconds apart.
-            max_heartbeat_throttle_interval=timedelta(seconds=2),
+            max_cached_workflows=CACHED_WORKFLOWS,
         )
-        async with worker:
-            yield worker
+        models = polling(
+            task_queue=models_queue(task_queue), max_concurrent_activities=_model_steps(settings)
+        )
+        async with jobs, models:
+            try:
+                yield
+            finally:
+                await asyncio.gather(jobs.shutdown(), models.shutdown())
+
+
+def _model_steps(settings: Settings) -> int:
+    """Enough to keep every line busy. The rest stay in the queue, where another worker can take them."""
+    return 8 + 2 * sum(provider.max_concurrency for provider in settings.all_providers.values())
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
-from redraft.domain.errors import ModelBusy, RedraftError
+from redraft.domain.errors import ModelBusy, RedraftError, StoreDown
 
 HEARTBEAT_SECONDS = 1
 MODEL_ATTEMPTS = 5
@@ -27,13 +27,18 @@ class _Conducted(ActivityInboundInterceptor):
         info = activity.info()
         # A child's id is its job's, then a slash.
         job_id = (info.workflow_id or "").partition("/")[0]
-        pulse = asyncio.create_task(_pulse()) if info.heartbeat_timeout else None
+        # An attempt lost with a worker or the store is not the model's, so its failures are counted apart.
+        refusals: int = next(iter(info.heartbeat_details), 0)
+        pulse = asyncio.create_task(_pulse(refusals)) if info.heartbeat_timeout else None
         with structlog.contextvars.bound_contextvars(job_id=job_id, step=info.activity_type):
             try:
                 result = await super().execute_activity(input)
             except RedraftError as error:
                 log.warning("step_failed", attempt=info.attempt, kind=error.kind, cause=str(error))
-                raise _failure(error, info.attempt) from None
+                refusals += isinstance(error, ModelBusy)
+                if pulse:
+                    activity.heartbeat(refusals)
+                raise _failure(error, refusals) from None
             finally:
                 if pulse:
                     pulse.cancel()
@@ -41,15 +46,15 @@ class _Conducted(ActivityInboundInterceptor):
             return result
 
 
-async def _pulse() -> None:
+async def _pulse(refusals: int) -> None:
     """Cancellation reaches only an activity that heartbeats, and a dead worker shows by its silence."""
     while True:
         await asyncio.sleep(HEARTBEAT_SECONDS)
-        activity.heartbeat()
+        activity.heartbeat(refusals)
 
 
-def _failure(error: RedraftError, attempt: int) -> ApplicationError:
-    if isinstance(error, ModelBusy) and attempt < MODEL_ATTEMPTS:
-        wait = timedelta(seconds=error.retry_after) if error.retry_after else None
+def _failure(error: RedraftError, refusals: int) -> ApplicationError:
+    if isinstance(error, ModelBusy) and refusals < MODEL_ATTEMPTS:
+        wait = timedelta(seconds=error.pause(refusals))
         return ApplicationError(str(error), type=error.kind, next_retry_delay=wait)
-    return ApplicationError(str(error), type=error.kind, non_retryable=True)
+    return ApplicationError(str(error), type=error.kind, non_retryable=not isinstance(error, StoreDown))

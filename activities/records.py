@@ -40,6 +40,7 @@ class Closing(BaseModel):
 class Opened(BaseModel):
     """The review with which a loop's end leaves the job; none where there is no draft to review."""
 
+    skill: str | None = None
     state: ReviewState | None = None
     version: int | None = None
     current: Version | None = None
@@ -67,6 +68,7 @@ class Records(Steps):
         if opening.request.reopens:
             await self._reopenable(opening.request.reopens)
         terms = terms_for(opening.request, settings)
+        terms.listed = await self.workshop.listing.is_possible()
         job = await create_job(
             self.database,
             JobRecord(
@@ -96,7 +98,9 @@ class Records(Steps):
         if not job.request.reopens:
             ending.warnings += shortfalls(checked, brief, ending.stop_reason)
         opened = Opened(
-            version=1, current=Version(draft_id=job.draft_id, item_count=len(checked.draft.items))
+            skill=brief.plan.skill.name,
+            version=1,
+            current=Version(draft_id=job.draft_id, item_count=len(checked.draft.items)),
         )
         if ending.status in (Status.CANCELLED, Status.FAILED):
             opened.state = (

@@ -41,6 +41,8 @@ class Settings(BaseSettings):
     api_token: Key | None = Field(None, exclude=True)
     allowed_hosts: list[str] = Field([], exclude=True)
     temporal_ui_url: ServerUrl | None = Field(None, exclude=True)
+    metrics_address: str | None = Field(None, exclude=True)
+    shutdown_seconds: float = Field(60, ge=0, le=86_400, exclude=True)
 
     openai_api_key: Key | None = None
     openai_base_url: ServerUrl | None = None

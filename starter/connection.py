@@ -1,6 +1,8 @@
 """Reaching Temporal: the cluster of `TEMPORAL_ADDRESS`, or else this home's embedded server."""
 
 import asyncio
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -14,6 +16,27 @@ if TYPE_CHECKING:
     from temporalio.client import Client
 
 CONNECT_SECONDS = 5
+
+_PAIR = "TEMPORAL_TLS_CLIENT_CERT_PATH and TEMPORAL_TLS_CLIENT_KEY_PATH"
+# The SDK gives every failure to connect one type, so its words have to tell them apart.
+_CAUSES = {
+    r"Unauthenticated|PermissionDenied|(?i:unauthorized)": (
+        "it refuses these credentials. Check TEMPORAL_API_KEY or the certificate, and TEMPORAL_NAMESPACE"
+    ),
+    r"Namespace .* not found": "it has no such namespace. Check TEMPORAL_NAMESPACE",
+    r"NotValidForName": "its certificate is for another name. Check TEMPORAL_TLS_SERVER_NAME",
+    r"InvalidCertificate": "its certificate is not trusted. Check TEMPORAL_TLS_SERVER_CA_CERT_PATH",
+    r"NoCertificates|PrivateKey|InconsistentKeys|both client cert": (
+        f"the client's certificate and key are no pair in PEM. Check {_PAIR}"
+    ),
+    r"tcp connect|dns error|TimeoutError": (
+        "nothing answers there. Check TEMPORAL_ADDRESS, or unset it to use the embedded server"
+    ),
+    r"AlertReceived|InvalidMessage|BrokenPipe|ConnectionReset|transport error|Cancelled|Eof": (
+        f"it broke off. Check TEMPORAL_TLS and, where it demands a certificate, {_PAIR}"
+    ),
+}
+_OTHER_CAUSE = "a setting is wrong. Check TEMPORAL_ADDRESS, TEMPORAL_API_KEY and the other TEMPORAL_* ones"
 
 
 class Connection:
@@ -63,8 +86,11 @@ def open_connection(settings: Settings, notify: Notify, *, own_setup: bool = Fal
 async def connect_embedded(address: str, *, lazy: bool = False) -> "Client":
     from temporalio.client import Client
     from temporalio.contrib.pydantic import pydantic_data_converter
+    from temporalio.service import GrpcCompression
 
-    return await Client.connect(address, data_converter=pydantic_data_converter, lazy=lazy)
+    return await Client.connect(
+        address, data_converter=pydantic_data_converter, lazy=lazy, grpc_compression=GrpcCompression.NONE
+    )
 
 
 async def connect_cluster(settings: Settings) -> "Client":
@@ -73,7 +99,7 @@ async def connect_cluster(settings: Settings) -> "Client":
     from temporalio.client import Client
     from temporalio.contrib.pydantic import pydantic_data_converter
     from temporalio.envconfig import ClientConfig
-    from temporalio.service import RPCError, RPCStatusCode
+    from temporalio.service import RPCError
 
     address = settings.temporal_address or ""
     try:
@@ -84,14 +110,14 @@ async def connect_cluster(settings: Settings) -> "Client":
             await client.workflow_service.describe_namespace(
                 DescribeNamespaceRequest(namespace=client.namespace)
             )
-    except RPCError as error:
-        setting = "TEMPORAL_NAMESPACE" if error.status is RPCStatusCode.NOT_FOUND else "TEMPORAL_API_KEY"
-        raise Unavailable(f"Temporal at {address} says: {error.message} Check {setting}.") from error
-    except (RuntimeError, TimeoutError, ValueError, OSError) as error:
-        if isinstance(error, TimeoutError) or "Failed client connect" in str(error):
-            raise Unavailable(
-                f"Cannot connect to Temporal at {address}. Check TEMPORAL_ADDRESS and its TLS and key "
-                "settings, or unset it to use the embedded server."
-            ) from error
-        raise BadInput(f"TEMPORAL_ADDRESS or another TEMPORAL_* setting is wrong: {error}") from error
+    except (RPCError, RuntimeError, TimeoutError, ValueError) as error:
+        cause = next((text for sign, text in _CAUSES.items() if re.search(sign, repr(error))), _OTHER_CAUSE)
+        # The SDK's own message may quote a header.
+        raise Unavailable(f"Cannot connect to Temporal at {address}: {cause}.") from None
+    except OSError as error:
+        names = [
+            name for name, value in os.environ.items() if value == error.filename and "TEMPORAL_" in name
+        ]
+        advice = f"Check {' and '.join(names) or 'the TLS paths of the Temporal profile'}."
+        raise BadInput(f"Cannot read {error.filename}: {error.strerror}. {advice}") from None
     return client

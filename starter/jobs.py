@@ -17,6 +17,7 @@ from redraft.domain.request import TASK_QUEUE, JobRequest, check_job_id
 from redraft.store.contests import running_judgement_ids
 from redraft.store.database import Database
 from redraft.store.jobs import JobRecord, find_job, load_job, working_job_ids
+from redraft.store.outage import outlasting_outage
 from redraft.terms import same_request
 from starter.connection import Connection
 from starter.liveness import NO_WORKER, Lost, has_worker, not_found, outage, workflow_ending, workflow_runs
@@ -59,6 +60,7 @@ async def wait_for_close(connection: Connection, database: Database, job_id: str
     return await _wait_while(lambda job: job.is_open, connection, database, job_id, None)
 
 
+@outlasting_outage
 async def _wait_while(
     holds: Callable[[JobRecord], bool],
     connection: Connection,
@@ -150,6 +152,7 @@ async def _start_workflow(client: Client, job_id: str, request: JobRequest) -> N
         raise outage(client, error) from error
 
 
+@outlasting_outage
 async def _first_record(connection: Connection, database: Database, job_id: str) -> JobRecord:
     began = checked = time.monotonic()
     while not (job := await find_job(database, job_id)):

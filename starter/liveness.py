@@ -44,17 +44,19 @@ async def has_worker(client: Client) -> bool:
 async def workflow_runs(client: Client, database: Database, job_id: str) -> bool:
     """Whether the workflow runs. One that closed with no last word, as when terminated, is given one."""
     if ending := await workflow_ending(client, job_id):
+        # Read first, so that two who close the same review at once write the same entry.
+        trail = await history(database, job_id)
         job = await load_job(database, job_id)
         if job.status is Status.RUNNING:
             await end_job(database, job, ending)
         elif job.is_open:
-            await _end_review(database, job)
+            await _end_review(database, job, trail)
     return ending is None
 
 
-async def _end_review(database: Database, job: JobRecord) -> None:
+async def _end_review(database: Database, job: JobRecord, trail: list[Entry]) -> None:
     entry = Entry(
-        number=max((each.number for each in await history(database, job.id)), default=0) + 1,
+        number=max((each.number for each in trail), default=0) + 1,
         kind=Kind.CANCEL,
         outcome=Result.CANCELLED,
         message="The job's workflow was ended in Temporal.",

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from temporalio.client import Client, RPCTimeoutOrCancelledError, WorkflowUpdateFailedError
 from temporalio.exceptions import ApplicationError
-from temporalio.service import RPCError
+from temporalio.service import RPCError, RPCStatusCode
 
 from redraft.domain.actions import Action, Kind
 from redraft.domain.errors import BadInput, RedraftError, Refused, Unavailable
@@ -28,6 +28,12 @@ from starter.liveness import NO_WORKER, has_worker, outage, workflow_runs
 ATTEMPT_SECONDS = 3
 
 _BAD_INPUT = {Reason.MALFORMED, Reason.NO_SUCH_QUESTION, Reason.INVALID_EDIT}
+_LASTING = {
+    RPCStatusCode.PERMISSION_DENIED,
+    RPCStatusCode.UNAUTHENTICATED,
+    RPCStatusCode.INVALID_ARGUMENT,
+    RPCStatusCode.UNIMPLEMENTED,
+}
 
 
 class ActionError(RedraftError):
@@ -137,6 +143,8 @@ async def _attempt(client: Client, job_id: str, action: Action, update_id: str) 
         if isinstance(cause, ApplicationError) and cause.type == "AcceptedUpdateCompletedWorkflow":
             return None
         raise Unavailable(f"Job {job_id} could not take `{action.kind}`: {cause}")
+    if isinstance(answer, RPCError) and answer.status in _LASTING:
+        raise outage(client, answer)
     if isinstance(answer, RPCError | RuntimeError | RPCTimeoutOrCancelledError | asyncio.CancelledError):
         return None
     if isinstance(answer, BaseException):

@@ -1,8 +1,7 @@
 """The Temporal Schedule that runs the learner each day."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 
 import structlog
@@ -46,21 +45,12 @@ async def ensure_schedule(client: Client, task_queue: str = TASK_QUEUE) -> Sched
     return client.get_schedule_handle(name)
 
 
-@asynccontextmanager
-async def daily_learning(client: Client) -> AsyncIterator[None]:
-    """Makes sure of the Schedule beside a worker, which neither waits for it nor needs it."""
-
-    async def ensure() -> None:
-        try:
-            await ensure_schedule(client)
-        except RPCError as error:
-            log.warning("learning_not_scheduled", cause=error.message)
-
-    ensuring = asyncio.create_task(ensure())
+async def schedule_learning(client: Client) -> None:
+    """For a worker, which works without the Schedule too."""
     try:
-        yield
-    finally:
-        ensuring.cancel()
+        await ensure_schedule(client)
+    except RPCError as error:
+        log.warning("learning_not_scheduled", cause=error.message)
 
 
 async def learn_now(client: Client, task_queue: str = TASK_QUEUE) -> None:

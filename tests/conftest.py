@@ -1,7 +1,9 @@
 import os
 import re
 from pathlib import Path
+from uuid import uuid4
 
+import asyncpg
 import pytest
 from hypothesis import settings
 from temporalio.client import Client
@@ -12,6 +14,7 @@ from redraft.store.database import open_database
 from starter.embedded.program import find_program
 from starter.embedded.server import running_server
 from tests.classroom import Classroom
+from tests.postgres import running_postgres
 from tests.stand_in.server import StandIn
 from tests.stand_in.writers import script_model
 
@@ -38,6 +41,22 @@ def home(tmp_path, monkeypatch):
 async def database(home):
     async with open_database(Settings(home=home)) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as url:
+        yield url
+
+
+@pytest.fixture
+async def postgres_url(postgres):
+    """The URL of a new, empty database."""
+    name = f"test_{uuid4().hex}"
+    connection = await asyncpg.connect(f"{postgres}/postgres")
+    await connection.execute(f"CREATE DATABASE {name}")
+    await connection.close()
+    return f"{postgres}/{name}"
 
 
 @pytest.fixture(scope="session")

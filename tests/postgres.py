@@ -8,6 +8,7 @@ import subprocess
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import docker
 import pytest
@@ -24,8 +25,8 @@ def free_port():
 @contextmanager
 def running_postgres():
     """Yields the server's URL, without a database."""
-    with _container() if _docker_answers() else _local() as address:
-        yield f"postgresql://redraft:{PASSWORD}@{address}"
+    with _container() if _docker_answers() else LocalPostgres() as server:
+        yield server.url
 
 
 def _docker_answers():
@@ -41,33 +42,54 @@ def _container():
     from testcontainers.postgres import PostgresContainer
 
     with PostgresContainer("postgres:16-alpine", username="redraft", password=PASSWORD) as container:
-        yield f"{container.get_container_host_ip()}:{container.get_exposed_port(5432)}"
+        yield SimpleNamespace(url=_url(container.get_container_host_ip(), container.get_exposed_port(5432)))
 
 
-@contextmanager
-def _local():
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if not initdb:
-        pytest.skip("neither a Docker engine nor PostgreSQL's initdb is here")
-    user = None
-    if os.geteuid() == 0:
-        # PostgreSQL refuses to run as root.
-        user = "postgres" if any(each.pw_name == "postgres" for each in pwd.getpwall()) else "nobody"
-    # pytest's own folders are closed to other users.
-    with TemporaryDirectory() as folder:
+def _url(host, port):
+    return f"postgresql://redraft:{PASSWORD}@{host}:{port}"
 
-        def run(program, *arguments):
-            command = [Path(initdb).resolve().with_name(program), "-D", "data", *arguments]
-            subprocess.run(command, cwd=folder, user=user, check=True)
 
-        Path(folder, "password").write_text(PASSWORD)
-        if user:
-            shutil.chown(folder, user)
-            shutil.chown(Path(folder, "password"), user)
-        run("initdb", "-Uredraft", "--pwfile=password", "-Ascram-sha-256", "-EUTF8", "--no-locale", "-N")
-        port = free_port()
-        run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k '' -c fsync=off")
-        try:
-            yield f"127.0.0.1:{port}"
-        finally:
-            run("pg_ctl", "stop", "-m", "immediate")
+class LocalPostgres:
+    """A server from the installed programs, which can be crashed and started again."""
+
+    def __init__(self):
+        initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+        if not initdb:
+            pytest.skip("neither a Docker engine nor PostgreSQL's initdb is here")
+        self._programs = Path(initdb).resolve().parent
+        self._user = None
+        if os.geteuid() == 0:
+            # PostgreSQL refuses to run as root.
+            self._user = (
+                "postgres" if any(each.pw_name == "postgres" for each in pwd.getpwall()) else "nobody"
+            )
+        self._port = free_port()
+        self.url = _url("127.0.0.1", self._port)
+
+    def __enter__(self):
+        # pytest's own folders are closed to other users.
+        self._folder = TemporaryDirectory()
+        password = Path(self._folder.name, "password")
+        password.write_text(PASSWORD)
+        if self._user:
+            shutil.chown(password.parent, self._user)
+            shutil.chown(password, self._user)
+        self._run(
+            "initdb", "-Uredraft", "--pwfile=password", "-Ascram-sha-256", "-EUTF8", "--no-locale", "-N"
+        )
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        with self._folder:
+            self.crash()
+
+    def start(self):
+        self._run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off")
+
+    def crash(self):
+        self._run("pg_ctl", "stop", "-m", "immediate")
+
+    def _run(self, program, *arguments):
+        command = [self._programs / program, "-D", "data", *arguments]
+        subprocess.run(command, cwd=self._folder.name, user=self._user, check=True, stdout=subprocess.DEVNULL)

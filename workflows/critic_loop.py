@@ -15,7 +15,7 @@ from redraft.domain.terms import Terms
 from workflows.choosing import best_of
 from workflows.limits import Limits
 from workflows.rounds import judge, write
-from workflows.steps import bookkeeping, step
+from workflows.steps import bookkeeping, model_step
 
 
 class Commission(BaseModel):
@@ -70,7 +70,7 @@ class CriticLoop:
         planning = Planning(job_id=self._job_id)
         limits = self._limits
         plan = await limits.one(
-            partial(step, Retrieval.plan, planning, "Route and plan", limits.seconds_left)
+            partial(model_step, Retrieval.plan, planning, "Route and plan", limits.seconds_left)
         )
         if plan and (retrieved := await self._retrieve(1)):
             self._tell(f"Plan: {plan}, from {retrieved.passages} passages")
@@ -86,7 +86,9 @@ class CriticLoop:
     async def _retrieve(self, iteration: int) -> Retrieved | None:
         retrieving = Retrieving(job_id=self._job_id, iteration=iteration)
         return await self._limits.one(
-            partial(step, Retrieval.retrieve, retrieving, "Retrieve passages", self._limits.seconds_left)
+            partial(
+                model_step, Retrieval.retrieve, retrieving, "Retrieve passages", self._limits.seconds_left
+            )
         )
 
     async def _round(self, iteration: int, retrieved: Retrieved, best: Standing | None) -> Standing | None:

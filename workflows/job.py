@@ -14,6 +14,7 @@ from activities.records import Closing, Opening, Records
 from redraft.domain.errors import BadInput
 from redraft.domain.feedback import Guardrails
 from redraft.domain.job import Ending, Failure, JobStatus, ReviewState, Status
+from redraft.domain.listing import Attribute
 from redraft.domain.request import JobRequest, check_job_id
 from redraft.domain.review import Letter, Review
 from redraft.domain.terms import Terms
@@ -21,6 +22,8 @@ from redraft.domain.trail import Entry
 from workflows.critic_loop import Commission, CriticLoop
 from workflows.intake import NOTHING, read
 from workflows.limits import outlasting_cancellation
+from workflows.listing import enlist, relist
+from workflows.metrics import count_ending
 from workflows.review import Clerk
 from workflows.steps import bookkeeping, failure_of, patient_bookkeeping
 from workflows.webhook import announce
@@ -96,6 +99,8 @@ class RedraftJob:
             request = _request(given)
             terms = await self._open(request)
             clerk.guardrails = terms.guardrails
+            if terms.listed:
+                enlist(request.user_id)
             drafting = asyncio.create_task(self._draft(request, terms))
             while not drafting.done():
                 await workflow.wait_condition(lambda: clerk.has_work or drafting.done())
@@ -146,6 +151,14 @@ class RedraftJob:
         review.state, review.version, review.current = opened.state, opened.version, opened.current
         review.expires_at = opened.expires_at
         self._status, self._error = ending.status, ending.error
+        relist(
+            {
+                Attribute.STATUS: ending.status,
+                Attribute.REVIEW_STATE: opened.state,
+                Attribute.SKILL: opened.skill,
+            }
+        )
+        count_ending(ending)
         await announce(opened.events)
 
     async def _reopen(self, job_id: str) -> Ending:

@@ -15,7 +15,7 @@ from redraft.domain.request import check_job_id
 from workflows.intake import NOTHING, read
 from workflows.judging import Judging
 from workflows.limits import Limits, outlasting_cancellation
-from workflows.steps import bookkeeping, failure_of, step
+from workflows.steps import bookkeeping, failure_of, model_step
 
 
 # A start with a second argument raises TypeError, which by default would leave the workflow running for ever.
@@ -57,7 +57,7 @@ class RedraftJudge:
     async def _solve(self, problem: str, count: int, docket: Docket, limits: Limits) -> list[Candidate]:
         calls = [
             partial(
-                step,
+                model_step,
                 Judgements.write_solution,
                 Solving(docket=docket, problem=problem, number=number),
                 f"Write solution {number + 1}",

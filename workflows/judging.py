@@ -11,7 +11,7 @@ from redraft.domain.judgement import Outcome, Ruling, Sitting
 from redraft.domain.strategies import course
 from redraft.domain.table import Due, Record, Table
 from workflows.limits import Limits
-from workflows.steps import bookkeeping, step
+from workflows.steps import bookkeeping, model_step
 
 LONG_HISTORY = 3000
 
@@ -85,12 +85,16 @@ class Judging:
         if not self._must_stop:
             asking = self._asking([shown.first, shown.second], shown.seat, shown.repeat)
             summary = f"Compare {shown.first} with {shown.second}"
-            hearing.heard[shown] = await step(Judges.compare, asking, summary, self._limits.seconds_left)
+            hearing.heard[shown] = await model_step(
+                Judges.compare, asking, summary, self._limits.seconds_left
+            )
 
     async def _rank(self, table: Table, due: Due) -> None:
         async def rank(members: list[int]) -> tuple[list[int], list[int]]:
             asking = self._asking(members, seat=0, repeat=0)
-            return members, await step(Judges.rank_cycle, asking, "Rank a cycle", self._limits.seconds_left)
+            return members, await model_step(
+                Judges.rank_cycle, asking, "Rank a cycle", self._limits.seconds_left
+            )
 
         ranked = await self._limits.side_by_side(partial(rank, members) for members in due.cycles)
         table.record.rankings += ranked

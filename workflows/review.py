@@ -14,11 +14,14 @@ from activities.feedback import FeedbackOrder
 from activities.records import Appending, Looking, Records
 from redraft.domain.actions import Edit, Feedback, Kind
 from redraft.domain.feedback import Guardrails
-from redraft.domain.job import ReviewState
+from redraft.domain.job import ReviewState, Status
+from redraft.domain.listing import Attribute
 from redraft.domain.review import Letter, Review, Waiting
 from redraft.domain.revision import Order
 from redraft.domain.trail import Entry, Reason, Report, Result
 from workflows.intake import read_letter
+from workflows.listing import relist
+from workflows.metrics import count_entry
 from workflows.revision import EditCheck, FeedbackRound
 from workflows.steps import bookkeeping, failure_of, patient_bookkeeping
 from workflows.webhook import announce
@@ -212,7 +215,10 @@ class Clerk:
         events = await patient_bookkeeping(Records.append_to_trail, appending, f"Record {summary}")
         for letter, entry in self._unwritten:
             self._reply(letter, entry)
+            count_entry(entry)
         self._unwritten = []
+        status = Status.CANCELLED if review.state is ReviewState.CANCELLED else None
+        relist({Attribute.REVIEW_STATE: review.state, Attribute.STATUS: status})
         workflow.set_current_details(f"Review: {review.state}, version {review.version}")
         await announce(events)
 

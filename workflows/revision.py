@@ -18,7 +18,7 @@ from redraft.domain.trail import Comparison, Reason, Report, Result, refusal
 from workflows.choosing import compare_revision
 from workflows.limits import Limits
 from workflows.rounds import judge, write
-from workflows.steps import bookkeeping, failure_of, step
+from workflows.steps import bookkeeping, failure_of, model_step
 
 
 @workflow.defn
@@ -36,7 +36,7 @@ class FeedbackRound:
 
     async def _round(self) -> Report:
         order, limits = self._order, self._limits
-        reading = partial(step, Revising.read_feedback, order, "Parse and assess", limits.seconds_left)
+        reading = partial(model_step, Revising.read_feedback, order, "Parse and assess", limits.seconds_left)
         if not (understanding := await limits.one(reading)):
             return self._rolled_back()
         understood = Understood(order=order, understanding=understanding)
@@ -44,7 +44,7 @@ class FeedbackRound:
         # A topic may have to be searched for with an embedding model.
         if not understanding.parse.topics:
             decision = await bookkeeping(*planning)
-        elif searched := await limits.one(partial(step, *planning, limits.seconds_left)):
+        elif searched := await limits.one(partial(model_step, *planning, limits.seconds_left)):
             decision = searched
         else:
             return self._rolled_back()

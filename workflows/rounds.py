@@ -6,7 +6,7 @@ from activities.critics import Critics, Critique, RuleCheck
 from activities.generation import Generation, Writing
 from redraft.domain.loop import Batch, Round
 from workflows.limits import Limits
-from workflows.steps import bookkeeping, step
+from workflows.steps import bookkeeping, model_step
 
 
 async def write(round: Round, batches: list[Batch], limits: Limits, variant: int = 0) -> list[str]:
@@ -14,7 +14,7 @@ async def write(round: Round, batches: list[Batch], limits: Limits, variant: int
     verb = "Repair" if round.base_id else "Write"
     return await limits.side_by_side(
         partial(
-            step,
+            model_step,
             Generation.write,
             Writing(**dict(round), item_ids=batch.item_ids, variant=variant),
             f"{verb} {batch.label}" + (f", draft {variant}" if variant else ""),
@@ -33,7 +33,7 @@ async def judge(round: Round, written: list[str], limits: Limits) -> list[str] |
         return None
     critiques = await limits.side_by_side(
         partial(
-            step,
+            model_step,
             Critics.critique,
             Critique(**dict(round), critic=batch.critic, item_ids=batch.item_ids),
             f"{batch.critic.capitalize()} critic on {batch.label}",

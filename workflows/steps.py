@@ -1,4 +1,4 @@
-"""The two ways in which a workflow runs an activity, each with a time-out and bounded retries."""
+"""The ways in which a workflow runs an activity, each with a time-out and bounded retries."""
 
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
@@ -9,14 +9,15 @@ from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError, ChildWorkflowError
 
 from redraft.domain.job import Failure
+from redraft.domain.request import models_queue
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
 Activity = Callable[[Any, Input], Awaitable[Output]]
 
-# About two minutes in all, to outlast a restart of the store. Failing model calls are given up sooner.
+# About four minutes in all, to outlast a restart of the store. Failing model calls are given up sooner.
 RETRIES = RetryPolicy(
-    initial_interval=timedelta(seconds=0.3), maximum_interval=timedelta(seconds=10), maximum_attempts=18
+    initial_interval=timedelta(seconds=0.3), maximum_interval=timedelta(seconds=10), maximum_attempts=30
 )
 # About a day.
 PATIENCE = RetryPolicy(
@@ -26,12 +27,19 @@ HEARTBEAT = timedelta(seconds=12)
 BOOKKEEPING = timedelta(seconds=60)
 
 
-async def step(activity: Activity[Input, Output], given: Input, summary: str, seconds: float) -> Output:
-    """A step that may call a model. It can be cancelled, and moves to another worker if its own dies."""
+async def model_step(activity: Activity[Input, Output], given: Input, summary: str, seconds: float) -> Output:
+    return await step(activity, given, summary, seconds, models_queue(workflow.info().task_queue))
+
+
+async def step(
+    activity: Activity[Input, Output], given: Input, summary: str, seconds: float, queue: str | None = None
+) -> Output:
+    """A step that may take long. It can be cancelled, and moves to another worker if its own dies."""
     return await workflow.execute_activity_method(
         activity,
         given,
         summary=summary,
+        task_queue=queue,
         start_to_close_timeout=timedelta(seconds=seconds) + BOOKKEEPING,
         heartbeat_timeout=HEARTBEAT,
         retry_policy=RETRIES,

@@ -35,6 +35,10 @@ class Unavailable(RedraftError):
     kind = "unavailable"
 
 
+class StoreDown(Unavailable):
+    """The store failed in a way that may pass."""
+
+
 class CostLimit(RedraftError):
     """The next call could pass the budget, so it was not made."""
 
@@ -52,9 +56,13 @@ class ModelBusy(ModelError):
 
     kind = "model_unavailable"
 
-    def __init__(self, message: str, retry_after: float | None = None) -> None:
+    def __init__(self, message: str, retry_after: float | None = None, first_pause: float = 0.3) -> None:
         super().__init__(message)
-        self.retry_after = retry_after
+        self.retry_after, self._first_pause = retry_after, first_pause
+
+    def pause(self, failures: int) -> float:
+        """The seconds that the server asked for, or else a pause that doubles with each failure."""
+        return self.retry_after or self._first_pause * float(2 ** (failures - 1))
 
 
 class BadReply(ModelError):

@@ -18,6 +18,11 @@ MAX_MATERIALS = 200
 TASK_QUEUE = "redraft"
 
 
+def models_queue(task_queue: str) -> str:
+    """Where the steps that may call a model wait, so that they hold up no other work."""
+    return f"{task_queue}-models"
+
+
 class Critic(StrEnum):
     FACT = "fact"
     QUALITY = "quality"

@@ -11,7 +11,8 @@ from redraft.domain.feedback import Operation
 from redraft.domain.job import ReviewState
 from redraft.domain.trail import Entry, Reason, Report, Result, refusal
 
-MOST_WAITING = 20
+# Temporal holds at most ten unanswered updates for a workflow, and feedback is answered when its round ends.
+MOST_WAITING = 8
 REMEMBERED_REQUESTS = 20_000
 
 _CLOSING = {

@@ -35,6 +35,8 @@ class Terms(BaseModel):
     guardrails: Guardrails
     candidates: int
     panel: Panel | None
+    listed: bool = False
+    """Whether the namespace has the search attributes."""
 
     @property
     def engine(self) -> Engine:

@@ -24,7 +24,6 @@ Result = TypeVar("Result")
 
 TRIES = 4
 _AT_ONCE = 8
-_LONGEST_PAUSE = 60
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,10 @@ class Bench:
 
     def model(self, role: Role) -> Model | None:
         name = (self.settings.role_providers | self.settings.roles).get(role)
-        account = Account(job_id=self.id, budget_id=self.id, task_id=self.id)
-        return self.gateway.model(name, account) if name else None
+        return self.named(name) if name else None
+
+    def named(self, provider: str) -> Model:
+        return self.gateway.model(provider, Account(job_id=self.id, budget_id=self.id, task_id=self.id))
 
     async def closeness(self, queries: list[str], passages: list[Passage], *, keep: bool) -> Closeness:
         """A busy model is tried again. `keep` stores the passages' vectors."""
@@ -64,12 +65,11 @@ async def measure_each(rows: Sequence[Row], measure: Callable[[Row], Awaitable[R
 
     async def patiently(row: Row) -> Result:
         async with turn:
-            for attempt in range(TRIES - 1):
+            for attempt in range(1, TRIES):
                 try:
                     return await measure(row)
                 except ModelBusy as busy:
-                    pause = 2**attempt if busy.retry_after is None else busy.retry_after
-                await asyncio.sleep(min(pause, _LONGEST_PAUSE))
+                    await asyncio.sleep(busy.pause(attempt))
             return await measure(row)
 
     try:

@@ -7,14 +7,18 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from redraft.domain.errors import ModelBusy, ModelError, TooLong
+from redraft.domain.errors import BadReply, ModelBusy, ModelError, TooLong
 from redraft.llm.provider import Provider, setting_name
 
 MAX_RETRY_AFTER = 60.0
+# Rate limits are counted by the minute, and four pauses that double from this one fill it.
+RATE_LIMIT_PAUSE = 4.0
+FAULT_PAUSE = 0.5
 
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_hard_limit|credit balance")
 _OVERFLOW = re.compile(
     r"context[ _](?:length|size|window)|(?:prompt|input) is too long|input token count|too many tokens"
+    r"|too large to process"
 )
 _CAP = re.compile(r"max_(?:completion_|output_)?tokens")
 _UNSUPPORTED = re.compile(r"unsupported|not supported|unknown|unrecognized|not permitted|instead")
@@ -38,7 +42,8 @@ def status_error(
         return ModelError(
             f"{answered}: the key is {'wrong' if provider.api_key else 'missing'}. Check {key}."
         )
-    if status == 402 or _NO_CREDIT.search(text):
+    wait = _retry_after(headers, text)
+    if (status == 402 and not wait) or _NO_CREDIT.search(text):
         return ModelError(f"{answered}: the account's quota is used up. Add credit, or change {key}.")
     if status == 403:
         return ModelError(f"{answered}: {said}. Check that the key in {key} may use {provider.model}.")
@@ -47,9 +52,12 @@ def status_error(
         return ModelError(advice("Check", "model", f", and {address}, which usually ends in /v1"))
     if status == 413 or (status != 429 and _OVERFLOW.search(text)):
         return TooLong(advice("Set", "context_tokens", " to the model's window"))
-    if status in (408, 409, 429) or status >= 500:
-        later = advice("Try later, or lower", "max_concurrency")
-        return ModelBusy(later, _retry_after(headers))
+    if status in (402, 429):
+        return ModelBusy(advice("Try later, or set", "calls_per_minute"), wait, RATE_LIMIT_PAUSE)
+    if status in (408, 409) or status >= 500:
+        return ModelBusy(advice("Try later, or lower", "max_concurrency"), wait, FAULT_PAUSE)
+    if "content_filter" in text:
+        return BadReply(advice("Reword the request, or choose another model with", "model"))
     if "temperature" in text:
         return ModelError(advice("Set", "temperature", " to null"))
     if _CAP.search(text) and _UNSUPPORTED.search(text):
@@ -73,9 +81,11 @@ def excerpt(said: object, provider: Provider) -> str:
     return " ".join(printable.split())[:200].rstrip(".")
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
+def _retry_after(headers: Mapping[str, str], text: str) -> float | None:
     stated = headers.get("retry-after", "")
-    seconds = math.nan
+    # Gemini gives its delay in the body alone.
+    in_body = re.search(r"retry in (\d+(?:\.\d+)?)s", text)
+    seconds = float(in_body[1]) if in_body else math.nan
     with suppress(ValueError, TypeError, OverflowError):
         seconds = (parsedate_to_datetime(stated) - datetime.now(UTC)).total_seconds()
     with suppress(ValueError):

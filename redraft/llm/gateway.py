@@ -12,7 +12,7 @@ from redraft.domain.job import Account
 from redraft.llm.completion import Completion, Request
 from redraft.llm.embedding import EmbeddingRequest
 from redraft.llm.failures import excerpt
-from redraft.llm.line import Line
+from redraft.llm.line import Line, OnCharge
 from redraft.llm.prompt import Prompt
 from redraft.llm.provider import setting_name
 from redraft.llm.replies import read_reply
@@ -106,7 +106,7 @@ class Model:
         advice = f"Reword the request, or choose another model with {self.setting('model')}."
         if completion.refusal:
             raise BadReply(f"{self.provider.model} refused: {completion.refusal}. {advice}")
-        if completion.finish_reason == "content_filter":
+        if completion.finish_reason.startswith("content_filter"):
             raise BadReply(f"The server's content filter stopped {self.provider.model}. {advice}")
 
     def setting(self, field: str) -> str:
@@ -116,9 +116,10 @@ class Model:
 class Gateway:
     """A worker's providers. Its jobs share each provider's connections and `max_concurrency`."""
 
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(self, settings: Settings, database: Database, on_charge: OnCharge = lambda *_: None) -> None:
         self._lines = {
-            name: Line(name, provider, database) for name, provider in settings.all_providers.items()
+            name: Line(name, provider, database, on_charge)
+            for name, provider in settings.all_providers.items()
         }
 
     def model(self, provider_name: str, account: Account) -> Model:

@@ -4,9 +4,11 @@ import asyncio
 import hashlib
 import json
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import JsonValue
 
 from redraft.domain.errors import ModelBusy, ModelError
 from redraft.domain.job import Account
@@ -18,11 +20,14 @@ from redraft.llm.provider import Provider, setting_name
 from redraft.store import ledger
 from redraft.store.database import Database
 from redraft.store.ledger import Attempt, CallState, Charge
+from redraft.store.pace import book_turn
 
 if TYPE_CHECKING:
     from redraft.llm.wire import Wire
 
 T = TypeVar("T")
+# Hears the model's name and what an attempt was charged in the end.
+OnCharge = Callable[[str, Charge], None]
 
 # How long after its time-out an attempt may still be settling; after that its worker is taken for dead.
 _SETTLING_SECONDS = 10
@@ -30,8 +35,9 @@ _LONGEST_PAUSE = 1.0
 
 
 class Line:
-    def __init__(self, name: str, provider: Provider, database: Database) -> None:
+    def __init__(self, name: str, provider: Provider, database: Database, on_charge: OnCharge) -> None:
         self.name, self.provider, self._database = name, provider, database
+        self._on_charge = on_charge
         self._turn = asyncio.Semaphore(provider.max_concurrency)
         self._opening = asyncio.Lock()
         self._wire: Wire | None = None
@@ -51,8 +57,7 @@ class Line:
         attempt = Attempt(uuid.uuid4().hex, account, prompt_hash, self.provider.model, worst)
         async with self._reserved(attempt):
             reply = await self._send(wire.send(request.body), attempt, timed_out_before=earlier.timed_out)
-            used = _used(request, reply)
-            await _uninterrupted(ledger.settle(self._database, attempt, used, reply.model_dump()))
+            await self._settle(attempt, _used(request, reply), reply.model_dump())
         return reply
 
     async def embed(self, request: EmbeddingRequest, account: Account) -> list[list[float]]:
@@ -65,7 +70,7 @@ class Line:
         async with self._reserved(attempt):
             reply = await self._send(wire.embed(body), attempt, timed_out_before=earlier.timed_out)
             used = charge(self.provider, reply.prompt_tokens or request.likely_prompt_tokens, 0)
-            await _uninterrupted(ledger.settle(self._database, attempt, used, None))
+            await self._settle(attempt, used, None)
         return reply.vectors
 
     async def _recall(self, body: dict[str, Any], account: Account) -> tuple[str, ledger.Earlier]:
@@ -83,6 +88,8 @@ class Line:
         while True:
             # The turn comes first, so that a crash charges no call that was only waiting.
             async with self._turn:
+                if rate := self.provider.calls_per_minute:
+                    await asyncio.sleep(await _uninterrupted(book_turn(self._database, self.name, 60 / rate)))
                 if await self._reserve(attempt):
                     yield
                     return
@@ -105,27 +112,34 @@ class Line:
             raise
 
     async def _send(self, sending: Awaitable[T | Failed], attempt: Attempt, *, timed_out_before: bool) -> T:
-        database = self._database
         try:
             async with asyncio.timeout(self.provider.timeout):
                 outcome = await sending
         except TimeoutError:
-            await _uninterrupted(ledger.abandon(database, attempt, CallState.TIMED_OUT))
+            await self._abandon(attempt, CallState.TIMED_OUT)
             # Once may be a stall. Twice is a slow model, and more tries would only pile up on it.
             raise (ModelError if timed_out_before else ModelBusy)(
                 f"{self.provider.model} gave no reply within {self.provider.timeout:g} s. For a slow model, "
                 f"raise {setting_name(self.name, 'timeout')}, and lower its max_concurrency."
             ) from None
         except BaseException:
-            await _uninterrupted(ledger.abandon(database, attempt, CallState.UNKNOWN))
+            await self._abandon(attempt, CallState.UNKNOWN)
             raise
         if isinstance(outcome, Failed):
             if outcome.free:
-                await _uninterrupted(ledger.release(database, attempt))
+                await _uninterrupted(ledger.release(self._database, attempt))
             else:
-                await _uninterrupted(ledger.abandon(database, attempt, CallState.UNKNOWN))
+                await self._abandon(attempt, CallState.UNKNOWN)
             raise outcome.error
         return outcome
+
+    async def _settle(self, attempt: Attempt, used: Charge, reply: JsonValue) -> None:
+        self._on_charge(attempt.model, used)
+        await _uninterrupted(ledger.settle(self._database, attempt, used, reply))
+
+    async def _abandon(self, attempt: Attempt, state: CallState) -> None:
+        self._on_charge(attempt.model, attempt.worst_case)
+        await _uninterrupted(ledger.abandon(self._database, attempt, state))
 
 
 def _used(request: Request, completion: Completion) -> Charge:

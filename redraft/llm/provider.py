@@ -57,6 +57,7 @@ class Provider(BaseModel, extra="forbid", allow_inf_nan=False, hide_input_in_err
     model: str = Field("gpt-4.1-mini", min_length=1)
     timeout: float = Field(120, gt=0, le=86_400, description="Seconds for one call, once it is sent.")
     max_concurrency: int = Field(8, ge=1, le=1000, description="Calls at a time from one worker.")
+    calls_per_minute: float | None = Field(None, ge=1, description="Calls from all workers together.")
     context_tokens: int = Field(32_768, ge=512, description="The window that prompt and reply share.")
     max_output_tokens: int = Field(8192, ge=16, description="The longest reply, without reasoning.")
     reasoning_tokens: int = Field(0, ge=0, description="Added to each reply's cap, for a model that thinks.")

@@ -40,6 +40,7 @@ class _Message(BaseModel):
 class _Choice(BaseModel):
     message: _Message | None = None
     finish_reason: str | None = None
+    error: dict[str, Any] | str | None = None
 
 
 class _Vector(BaseModel):
@@ -125,10 +126,11 @@ class Wire:
                 f"Check {setting_name(self._name, 'base_url')}, which usually ends in /v1."
             )
             return Failed(ModelError(message), free=False)
-        if response.error and not response.choices:
-            code = response.error.get("code") if isinstance(response.error, dict) else None
+        # A router that fails after it has sent its 200 says so in the body, or in the choice.
+        if error := (response.choices[0].error if response.choices else response.error):
+            code = error.get("code") if isinstance(error, dict) else None
             status = code if isinstance(code, int) else 502
-            return Failed(status_error(self._name, self._provider, status, response.error, {}), free=False)
+            return Failed(status_error(self._name, self._provider, status, error, {}), free=False)
         return response
 
     def _completion(self, response: _Response) -> Completion:

@@ -1,8 +1,8 @@
 """Opening the store, and the few statements that differ between databases."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,13 @@ from pydantic import SecretStr
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from redraft.domain.errors import BadInput
+from redraft.domain.errors import BadInput, StoreDown
 from redraft.settings import Settings
 from redraft.store.encoding import dump_json, dump_jsonb, load_jsonb, storable
 
-REVISION = "0001"
+REVISION = "0002"
 CONNECT_SECONDS = 5
+STATEMENT_SECONDS = 45
 
 _MOST_SETTLED = 64
 _MIGRATION_LOCK = int.from_bytes(b"redraft")
@@ -32,12 +33,14 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
-        async with self._turn, self.engine.begin() as connection:
-            yield connection
+        with self._naming_outage():
+            async with self._turn, self.engine.begin() as connection:
+                yield connection
 
     async def rows(self, query: sa.Executable) -> list[sa.RowMapping]:
-        async with self.engine.connect() as connection:
-            return list((await connection.execute(query)).mappings())
+        with self._naming_outage():
+            async with self.engine.connect() as connection:
+                return list((await connection.execute(query)).mappings())
 
     async def settled(self, column: sa.Column[Any], row_id: str) -> Any:
         """A value that no longer changes once its id is handed on. A round's steps read the same few."""
@@ -65,6 +68,18 @@ class Database:
         return statement.on_conflict_do_update(
             index_elements=table.primary_key, set_={name: statement.excluded[name] for name in values}
         )
+
+    @contextmanager
+    def _naming_outage(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.IntegrityError, sa.exc.DataError):
+            raise
+        # A driver lets the socket's own errors through.
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0][:200] or "no answer in time"
+            setting = "REDRAFT_HOME" if self.engine.name == "sqlite" else "REDRAFT_DATABASE_URL"
+            raise StoreDown(f"The store in {setting} does not answer ({cause}). Check it.") from None
 
     def _insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
         return sqlite.insert(table) if self.engine.name == "sqlite" else postgresql.insert(table)
@@ -99,7 +114,15 @@ def _postgresql(url: SecretStr) -> AsyncEngine:
     # asyncpg reads `sslmode` and its kin only from a URL that it is handed whole.
     return create_async_engine(
         "postgresql+asyncpg://",
-        connect_args={"dsn": url.get_secret_value(), "timeout": CONNECT_SECONDS},
+        connect_args={
+            "dsn": url.get_secret_value(),
+            "timeout": CONNECT_SECONDS,
+            # Without it, a query to a host that has vanished waits for ever.
+            "command_timeout": STATEMENT_SECONDS,
+        },
+        # A connection beyond the pool's size would be opened and closed for each use.
+        pool_size=10,
+        max_overflow=0,
         # The ledger's check-and-charge and the migration must each see what they waited for.
         isolation_level="READ COMMITTED",
         pool_pre_ping=True,

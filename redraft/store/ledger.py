@@ -11,6 +11,7 @@ from pydantic import JsonValue
 from redraft.domain.errors import CostLimit, NotFound
 from redraft.domain.job import Account, Usage
 from redraft.store.database import Database
+from redraft.store.outage import outlasting_outage
 from redraft.store.tables import budgets, model_calls
 
 NANODOLLARS = 10**9
@@ -102,12 +103,15 @@ async def reserve(database: Database, attempt: Attempt, seconds: float) -> bool:
     return False
 
 
+# A reply that is paid for must not be lost with the store.
+@outlasting_outage
 async def settle(database: Database, attempt: Attempt, actual: Charge, reply: JsonValue) -> None:
     """Corrects the charge to what was used, and keeps the reply for a retry."""
     change = model_calls.update().values(state=CallState.SETTLED, reply=reply, **vars(actual))
     await _close(database, attempt, change, actual.amount)
 
 
+@outlasting_outage
 async def release(database: Database, attempt: Attempt) -> None:
     """Forgets an attempt that certainly cost nothing."""
     await _close(database, attempt, model_calls.delete(), 0)

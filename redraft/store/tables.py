@@ -233,3 +233,10 @@ model_calls = sa.Table(
     sa.Column("expires_at", Moment, nullable=False),
     _created_at(),
 )
+
+pace = sa.Table(
+    "provider_pace",
+    metadata,
+    sa.Column("provider", sa.Text, primary_key=True),
+    sa.Column("last_turn", sa.Double, nullable=False),
+)

@@ -9,6 +9,7 @@ import typer
 
 from starter.cli import evals, jobs, judge, learning, materials, processes, reports, reviews, run
 from starter.cli.check import check
+from starter.cli.doctor import doctor
 from starter.cli.experiment import experiment
 from starter.cli.export import export
 from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
@@ -40,6 +41,7 @@ for _command in (
     processes.serve,
     processes.worker,
     processes.stop,
+    doctor,
 ):
     app.command(_command.__name__.rstrip("_"))(_command)
 app.add_typer(evals.app, name="eval")

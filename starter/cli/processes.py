@@ -1,7 +1,7 @@
 """`redraft serve`, `worker` and `stop`."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -26,6 +26,9 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Where to listen. Beyond loopback, set REDRAFT_API_TOKEN.")
     ] = "127.0.0.1",
     temporal_port: Annotated[int | None, _port("Temporal's")] = None,
+    no_worker: Annotated[
+        bool, typer.Option("--no-worker", help="Leave the work to the workers of TEMPORAL_ADDRESS.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Run the review page, the HTTP API, Temporal and a worker until stopped."""
@@ -36,38 +39,59 @@ def serve(
     settings = load_settings()
     if settings.temporal_address and temporal_port:
         raise BadInput("--temporal-port is for the embedded server. Leave it out, or unset TEMPORAL_ADDRESS.")
+    if no_worker and not settings.temporal_address:
+        raise BadInput("--no-worker is for a cluster. Leave it out, or set TEMPORAL_ADDRESS.")
     settings.allowed_hosts.append(host)
 
     @asynccontextmanager
     async def website(client: "Client", database: "Database", ui_url: str | None) -> AsyncIterator[None]:
         from starter.connection import Connection
+        from starter.web.app import create_app
         from starter.web.server import serving
         from starter.web.site import Site
 
         ui_url = settings.temporal_ui_url or ui_url
         site = Site(settings, database, Connection(settings, notify, None, client), ui_url)
-        async with serving(site, listener):
+        async with serving(create_app(site), listener):
             remember_port(settings.home, listener)
             _announce(client, ui_url, url_of(listener), as_json=as_json)
             yield
 
     with listen(settings, host, port) as listener:
-        _run(settings, temporal_port, website)
+        _run(settings, temporal_port, website, works=not no_worker)
 
 
-def worker(as_json: Json = False) -> None:
+def worker(
+    port: Annotated[
+        int | None,
+        typer.Option("--port", min=1, max=65535, metavar="PORT", help="Serve /healthz and /readyz."),
+    ] = None,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where --port listens.")] = "127.0.0.1",
+    as_json: Json = False,
+) -> None:
     """Run a worker for the cluster at TEMPORAL_ADDRESS."""
     from redraft.settings import load_settings
+    from starter.web.listener import bind
 
     @asynccontextmanager
-    async def announcement(client: "Client", _: "Database", ui_url: str | None) -> AsyncIterator[None]:
-        _announce(client, ui_url, None, as_json=as_json)
-        yield
+    async def health(client: "Client", database: "Database", ui_url: str | None) -> AsyncIterator[None]:
+        async with AsyncExitStack() as routes:
+            if listener:
+                from starter.connection import Connection
+                from starter.web.health import health_app
+                from starter.web.server import serving
+                from starter.web.site import Site
+
+                site = Site(settings, database, Connection(settings, notify, None, client), ui_url)
+                await routes.enter_async_context(serving(health_app(site), listener))
+            _announce(client, ui_url, None, as_json=as_json)
+            yield
 
     settings = load_settings()
     if not settings.temporal_address:
         notify("TEMPORAL_ADDRESS is not set, so this worker brings the embedded server, as `serve` does.")
-    _run(settings, None, announcement)
+    with bind(host, port) if port else nullcontext() as listener:
+        _run(settings, None, health, works=True)
 
 
 def stop(as_json: Json = False) -> None:
@@ -84,32 +108,32 @@ def stop(as_json: Json = False) -> None:
         print("No background process was running.")
 
 
-def _run(settings: "Settings", temporal_port: int | None, front: "Front") -> None:
+def _run(settings: "Settings", temporal_port: int | None, front: "Front", *, works: bool) -> None:
     from redraft.logs import configure_logging
     from starter.embedded import host
 
     configure_logging()
     if settings.temporal_address:
-        complete(_work(settings, front))
+        complete(_on_cluster(settings, front, works=works))
     else:
         complete(host.serve(settings, temporal_port, notify, front))
 
 
-async def _work(settings: "Settings", front: "Front") -> None:
+async def _on_cluster(settings: "Settings", front: "Front", *, works: bool) -> None:
     from redraft.store.database import open_database
     from starter.connection import connect_cluster
     from starter.signals import stop_requests
+    from starter.telemetry import start_telemetry
 
+    start_telemetry(settings.metrics_address)
     client = await connect_cluster(settings)
 
-    from starter.schedule import daily_learning
-    from worker import running_worker
+    from starter.staffing import at_work
 
     stopping = stop_requests()
     async with (
         open_database(settings) as database,
-        running_worker(client, settings, database),
-        daily_learning(client),
+        at_work(client, settings, database, settings.shutdown_seconds) if works else nullcontext(),
         front(client, database, None),
     ):
         await stopping.wait()

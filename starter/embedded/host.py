@@ -64,20 +64,22 @@ async def run_host(
         # The server starts while the worker's libraries load.
         with ThreadPoolExecutor(1) as beside:
             starting = beside.submit(start, port)
-            import_module("worker")
+            import_module("starter.staffing")
         server = starting.result()
 
         from redraft.store.database import open_database
         from starter.connection import connect_embedded
         from starter.jobs import any_at_work
-        from starter.schedule import daily_learning
-        from worker import running_worker
+        from starter.staffing import at_work
+        from starter.telemetry import start_telemetry
 
+        start_telemetry(None if host.background else settings.metrics_address)
+        # Whoever stops a background process waits for it, to take its place or to be done.
+        grace = 0 if host.background else settings.shutdown_seconds
         client = await connect_embedded(server.address)
         async with (
             open_database(settings) as database,
-            running_worker(client, settings, database),
-            daily_learning(client),
+            at_work(client, settings, database, grace),
             AsyncExitStack() as fronts,
         ):
             roster.publish(host.model_copy(update={"address": server.address}))

@@ -12,6 +12,7 @@ import psutil
 from pydantic import BaseModel, ValidationError
 
 from redraft.domain.errors import BadInput, Unavailable
+from redraft.domain.listing import Attribute
 
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 60
@@ -147,6 +148,7 @@ def _environment() -> dict[str, str]:
 def _spawn(program: Path, folder: Path, ports: dict[str, int]) -> Server:
     command = [str(program), "server", "start-dev", f"--ip={LOOPBACK}", _file_flag(_database(folder))]
     command += [*_TUNING, *(f"--{name}={number}" for name, number in ports.items())]
+    command += [f"--search-attribute={attribute}=Keyword" for attribute in Attribute]
     with (folder / "server.log").open("wb") as log:
         try:
             process = psutil.Popen(

@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from fastapi import Depends, FastAPI
 
-from starter.web import pages, sign_in
+from starter.web import health, pages, sign_in
 from starter.web.api import events, exports, jobs, judgements, materials, reviews
 from starter.web.api.checks import store_answers
 from starter.web.errors import ErrorDocument, answer_errors
@@ -31,6 +31,7 @@ def create_app(site: Site) -> FastAPI:
             dependencies=[Depends(store_answers)],
             responses={"4XX": {"model": ErrorDocument}, "5XX": {"model": ErrorDocument}},
         )
+    app.include_router(health.router)
     app.include_router(sign_in.router)
     app.include_router(pages.router)
     answer_errors(app)

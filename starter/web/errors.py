@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from http import HTTPStatus
 
-import sqlalchemy as sa
-import structlog
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -16,17 +14,11 @@ from redraft.domain.job import Failure
 from redraft.domain.trail import Reason
 from starter.reviews import ActionError
 
-# A database driver lets the socket's own errors through.
-STORE_ERRORS = (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError)
-STORE_DOWN = "The store does not answer. Check its database, and try again."
-
 _MOST_PROBLEMS = 3
 _STATUSES = {BadInput.kind: 422, NotFound.kind: 404, Refused.kind: 409, CostLimit.kind: 409}
 _STATUSES[Unavailable.kind] = 503
 _FIELDS = {Reason.NO_SUCH_QUESTION: "question"}
 _KINDS = {401: "unauthorized", 403: "forbidden", 404: NotFound.kind, 413: "too_large", 503: Unavailable.kind}
-
-log = structlog.get_logger()
 
 
 class Problem(Failure):
@@ -46,8 +38,6 @@ def answer_errors(app: FastAPI) -> None:
     app.exception_handler(RedraftError)(_redraft_error)
     app.exception_handler(RequestValidationError)(_wrong_request)
     app.exception_handler(HTTPException)(_http_error)
-    for kind in STORE_ERRORS:
-        app.exception_handler(kind)(_store_error)
 
 
 def _response(status: int, problem: Problem, headers: Mapping[str, str] | None = None) -> JSONResponse:
@@ -79,8 +69,3 @@ async def _wrong_request(_request: Request, error: RequestValidationError) -> JS
 
 async def _http_error(_request: Request, error: HTTPException) -> JSONResponse:
     return error_response(error.status_code, error.detail, error.headers)
-
-
-async def _store_error(_request: Request, error: Exception) -> JSONResponse:
-    log.error("store_failed", cause=repr(getattr(error, "orig", error)))
-    return error_response(503, STORE_DOWN)

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from redraft.materials.document import MAX_BYTES
 from redraft.settings import Settings
-from starter.web import sign_in
+from starter.web import health, sign_in
 from starter.web.errors import error_response
 
 MAX_BODY_BYTES = 4 * 2**20
@@ -68,6 +68,8 @@ class Guard:
             await failure(scope, receive, send_with_headers)
 
     def _refusal(self, request: Request) -> Response | None:
+        if request.scope["path"] in health.PATHS:
+            return None
         host = request.headers.get("host", "")
         own_address = request.scope["server"][0]
         if _host_name(host) not in {*self._hosts, own_address}:

@@ -6,9 +6,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
-
-from starter.web.app import create_app
-from starter.web.site import Site
+from fastapi import FastAPI
 
 GRACE_SECONDS = 3
 
@@ -21,8 +19,7 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving(site: Site, listener: socket.socket) -> AsyncIterator[None]:
-    app = create_app(site)
+async def serving(app: FastAPI, listener: socket.socket) -> AsyncIterator[None]:
     server = _Server(
         uvicorn.Config(
             app,

@@ -89,6 +89,7 @@ async def test_an_unreadable_reply_is_asked_for_again_with_its_fault(server, con
         ("Sorry!", "no JSON", 3),
         (Reply(body={"choices": []}), "no choices", 3),
         (Reply('{"text": "half"}', finish_reason="content_filter"), "content filter", 1),
+        (Reply("", finish_reason="content_filter: PROHIBITED_CONTENT"), "content filter", 1),
         (Reply(body={"choices": [{"message": {"content": None, "refusal": "Not that"}}]}), "Not that", 1),
     ],
 )
@@ -139,6 +140,9 @@ async def test_a_prompt_beyond_the_window_is_not_sent(server, connect):
         (400, "This response_format type is unavailable", ModelError, "local.structured_output"),
         (400, "This model's maximum context length is 8192 tokens", TooLong, "local.context_tokens"),
         (400, "the request exceeds the available context size", TooLong, "local.context_tokens"),
+        (500, "input is too large to process", TooLong, "local.context_tokens"),
+        (400, "The prompt was stopped: content_filter", BadReply, "Reword"),
+        (402, "Insufficient credits", ModelError, "quota"),
         (401, "Incorrect API key provided", ModelError, "local.api_key"),
         (403, "Forbidden", ModelError, "local.api_key"),
         (404, "No such model", ModelError, "local.model"),
@@ -173,6 +177,22 @@ async def test_the_stated_wait_is_passed_on_and_capped(server, connect, stated, 
     with pytest.raises(ModelBusy) as raised:
         await ask((await connect())())
     assert raised.value.retry_after == wait
+
+
+@pytest.mark.parametrize(
+    ("reply", "pauses"),
+    [
+        (Reply(status=429), [4, 8, 16, 32]),
+        (Reply("Quota exceeded. Please retry in 41.5s.", status=429), [41.5] * 4),
+        (Reply(status=402, headers={"Retry-After": "3"}), [3] * 4),
+        (Reply(body={"choices": [{"finish_reason": "error", "error": {"code": 502}}]}), [0.5, 1, 2, 4]),
+    ],
+)
+async def test_a_passing_failure_is_waited_out_however_the_server_words_it(server, connect, reply, pauses):
+    server.on("Answer", lambda call: reply)
+    with pytest.raises(ModelBusy) as raised:
+        await ask((await connect())())
+    assert [raised.value.pause(failures) for failures in (1, 2, 3, 4)] == pauses
 
 
 async def test_a_server_that_is_down_is_named_and_costs_nothing(connect, database):

@@ -104,3 +104,14 @@ def test_the_default_model_has_its_published_price():
     assert cost_usd(Provider(), 1_000_000, 1_000_000) == Decimal("2.00")
     assert cost_usd(Provider(), 1_000_000, 0, cached_tokens=1_000_000) == Decimal("0.10")
     assert not has_price(Provider(base_url="http://127.0.0.1/v1", model="my-own"))
+
+
+async def test_a_call_beyond_the_rate_of_all_workers_waits_and_costs_nothing(server, connect, database):
+    server.on("Answer", lambda call: {"text": "water"})
+    one, other = await connect(calls_per_minute=1), await connect(calls_per_minute=1)
+    await ask(one("first"))
+
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(ask(other("second")), 0.5)
+
+    assert len(server.calls) == (await job_usage(database, "job")).calls == 1

@@ -61,6 +61,7 @@ def script_writer(stand_in, change=lambda task, question: question):
     stand_in.on("SummarySection", section)
     stand_in.on("CitedText", cited_text)
     stand_in.on("Route", lambda call: route("general_chat"))
+    stand_in.on("Greeting", lambda call: {"word": "hello"})
 
 
 def script_model(stand_in, **critics):

@@ -48,6 +48,7 @@ async def run_everything(room):
     contest = {"problem": "What is 2 + 2?", "candidates": [{"text": "4, by counting"}, {"text": "5"}]}
     await (await room.start_raw(contest, workflow="RedraftJudge")).result()
     await (await room.start_raw(workflow="RedraftLearning")).result()
+    await (await room.start_raw("token", workflow="RedraftCheckup")).result()
     experiment = Experiment(
         id="study", cases=[JobRequest(unique_content_id=material_id, prompt="1 true/false")], repeats=1
     )

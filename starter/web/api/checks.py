@@ -11,13 +11,13 @@ import sqlalchemy as sa
 from fastapi import Depends, Header, HTTPException, Query, Request
 from pydantic import StringConstraints
 from pydantic_core import from_json
+from temporalio.api.workflowservice.v1 import GetSystemInfoRequest
 from temporalio.service import RPCError
 
-from redraft.domain.errors import BadInput, Unavailable
+from redraft.domain.errors import BadInput, StoreDown
 from redraft.store.tables import jobs
 from starter.jobs import new_job_id
 from starter.liveness import outage
-from starter.web.errors import STORE_DOWN
 from starter.web.site import SiteDep
 
 PROBE_SECONDS = 5
@@ -30,13 +30,20 @@ async def store_answers(site: SiteDep) -> None:
     await _in_time(site.database.rows(sa.select(jobs.c.id).limit(1)))
 
 
-async def can_work(site: SiteDep) -> None:
-    """Asked first, since a start or an action that is sent into an outage may still land after it."""
+async def temporal_answers(site: SiteDep) -> None:
+    """By the call that every client makes as it connects, so that any credentials may make it."""
     client = await site.connection.client()
     try:
-        await client.service_client.check_health(timeout=timedelta(seconds=PROBE_SECONDS))
+        await client.workflow_service.get_system_info(
+            GetSystemInfoRequest(), timeout=timedelta(seconds=PROBE_SECONDS)
+        )
     except (RPCError, RuntimeError) as error:
         raise outage(client, error) from error
+
+
+async def can_work(site: SiteDep) -> None:
+    """Asked first, since a start or an action that is sent into an outage may still land after it."""
+    await temporal_answers(site)
     # This changes no row, yet fails as a write would in a store that is locked or read-only.
     await _in_time(site.database.write(sa.update(jobs).where(sa.false()).values(version=None)))
 
@@ -80,4 +87,4 @@ async def _in_time(query: Coroutine[Any, Any, object]) -> None:
     try:
         await asyncio.wait_for(asyncio.shield(query), PROBE_SECONDS)
     except TimeoutError:
-        raise Unavailable(STORE_DOWN) from None
+        raise StoreDown("The store does not answer. Check its database, and try again.") from None

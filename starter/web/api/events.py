@@ -7,12 +7,12 @@ from contextlib import suppress
 from fastapi import APIRouter, Depends, Request
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
+from redraft.domain.errors import StoreDown
 from redraft.domain.job import JobStatus, Progress, Usage
 from redraft.store.database import Database
 from redraft.store.jobs import load_job
 from redraft.store.ledger import job_usage
 from starter.web.api.checks import Id
-from starter.web.errors import STORE_ERRORS
 from starter.web.site import SiteDep
 
 _AT_WORK_SECONDS = 0.1
@@ -38,7 +38,7 @@ async def follow_job(request: Request, site: SiteDep, job_id: Id) -> AsyncIterat
     """
     last = None
     # A client that loses the stream connects again, and is then told of the outage.
-    with suppress(*STORE_ERRORS):
+    with suppress(StoreDown):
         while not request.app.state.stopping:
             # The shield keeps a client that leaves from cutting a query short.
             event, pause = await asyncio.shield(_look(site.database, job_id))

@@ -1,0 +1,35 @@
+"""Finds out whether the namespace has Redraft's search attributes."""
+
+import time
+from datetime import timedelta
+
+from temporalio.client import Client
+from temporalio.service import RPCError
+
+from redraft.domain.listing import Attribute
+
+_FRESH_SECONDS = 60
+
+
+async def has_attributes(client: Client) -> bool:
+    """By a query, which needs no more than the right to read; listing them is for administrators."""
+    query = " AND ".join(f"{attribute} = 'none'" for attribute in Attribute)
+    try:
+        await client.count_workflows(query, rpc_timeout=timedelta(seconds=3))
+    except RPCError:
+        return False
+    return True
+
+
+class Listing:
+    """Remembers the answer for a minute, so that attributes which are added later need no restart."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._answer, self._stale_at = False, 0.0
+
+    async def is_possible(self) -> bool:
+        if time.monotonic() >= self._stale_at:
+            self._answer = await has_attributes(self._client)
+            self._stale_at = time.monotonic() + _FRESH_SECONDS
+        return self._answer

@@ -1,0 +1,164 @@
+"""Tries each part that a job needs, and says how to mend what fails. Nothing here prints."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack
+from datetime import timedelta
+from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+from pydantic import BaseModel
+from temporalio.client import Client, WorkflowFailureError
+from temporalio.service import RPCError
+
+from activities.checkup import Answer
+from activities.listing import has_attributes
+from redraft.domain.errors import RedraftError
+from redraft.domain.listing import Attribute
+from redraft.domain.request import TASK_QUEUE
+from redraft.evals.bench import Bench, open_bench
+from redraft.llm.prices import has_price
+from redraft.llm.prompt import Prompt
+from redraft.materials.ocr import installed_languages
+from redraft.settings import Settings
+from redraft.store.database import REVISION, Database, open_database
+from redraft.store.materials import drop_upload, save_upload
+from starter.connection import Connection
+from starter.liveness import outage
+
+ANSWER_SECONDS = 12
+
+
+class State(StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    FAILED = "failed"
+
+
+class Check(BaseModel):
+    name: str
+    state: State
+    message: str
+
+
+class Greeting(BaseModel):
+    word: str
+
+
+async def examine(settings: Settings, connection: Connection) -> list[Check]:
+    """One failure hides no other."""
+    platform, models = await asyncio.gather(_platform(settings, connection), _models(settings))
+    return [*platform, *models, _scans()]
+
+
+async def _platform(settings: Settings, connection: Connection) -> list[Check]:
+    async with AsyncExitStack() as opened:
+        database = None
+        try:
+            database = await opened.enter_async_context(open_database(settings))
+            where = "PostgreSQL" if settings.database_url else f"SQLite in {settings.home}"
+            store = Check(name="store", state=State.OK, message=f"{where}, schema {REVISION}.")
+        except RedraftError as error:
+            store = _failed("store", error)
+        if not (database or settings.temporal_address):
+            return [store, _untried("temporal", "the store"), _untried("worker", "the store")]
+        try:
+            client = await connection.client()
+        except RedraftError as error:
+            return [store, _failed("temporal", error), _untried("worker", "Temporal")]
+        place = f"{client.service_client.config.target_host}, namespace {client.namespace}."
+        temporal = Check(name="temporal", state=State.OK, message=place)
+        worker = await _worker(client, database, settings) if database else _untried("worker", "the store")
+        return [store, temporal, worker, await _attributes(client)]
+
+
+async def _worker(client: Client, database: Database, settings: Settings) -> Check:
+    token_id = f"doctor-{uuid4().hex}"
+    try:
+        await save_upload(database, token_id, token_id, b"")
+    except RedraftError as error:
+        return _failed("worker", error)
+    try:
+        answer: Answer = await client.execute_workflow(
+            "RedraftCheckup",
+            token_id,
+            id=token_id,
+            task_queue=TASK_QUEUE,
+            result_type=Answer,
+            execution_timeout=timedelta(seconds=ANSWER_SECONDS),
+        )
+    except WorkflowFailureError:
+        return _failed(
+            "worker",
+            f"None answered within {ANSWER_SECONDS} s. Start `redraft worker` with these settings; "
+            "if workers run, read their logs, or add one.",
+        )
+    except (RPCError, RuntimeError) as error:
+        return _failed("worker", outage(client, error))
+    finally:
+        await drop_upload(database, token_id)
+    if not answer.same_store:
+        return _failed("worker", f"{answer.worker} has another store. Give it the same REDRAFT_DATABASE_URL.")
+    if lacking := [name for name in settings.all_providers if name not in answer.providers]:
+        return _failed("worker", f"{answer.worker} lacks the provider {lacking[0]!r}. Set it there too.")
+    has = f"the providers {', '.join(answer.providers)}" if answer.providers else "no model"
+    return Check(name="worker", state=State.OK, message=f"{answer.worker} answered, and has {has}.")
+
+
+async def _attributes(client: Client) -> Check:
+    name = "search attributes"
+    if await has_attributes(client):
+        return Check(name=name, state=State.OK, message=", ".join(Attribute) + ".")
+    flags = " ".join(f"--name {attribute} --type Keyword" for attribute in Attribute)
+    message = (
+        "Jobs work without them, but the Web UI cannot list what waits for whom. "
+        f"Add them with: temporal operator search-attribute create {flags}"
+    )
+    return Check(name=name, state=State.NOTE, message=message)
+
+
+async def _models(settings: Settings) -> list[Check]:
+    if not settings.all_providers:
+        message = "None is set here. For one, set OPENAI_API_KEY, or OPENAI_BASE_URL and REDRAFT_MODEL."
+        return [Check(name="model", state=State.NOTE, message=message)]
+    # A store of its own, so that the models are tried even when the real one is down.
+    with TemporaryDirectory() as folder:
+        apart = settings.model_copy(update={"home": Path(folder), "database_url": None})
+        async with open_bench(apart) as bench:
+            return await asyncio.gather(*(_model(bench, name) for name in settings.all_providers))
+
+
+async def _model(bench: Bench, provider: str) -> Check:
+    name = f"model {provider}"
+    try:
+        model = bench.named(provider)
+        priced = await asyncio.to_thread(has_price, model.provider)
+        began = time.monotonic()
+        if provider == bench.settings.embedding_provider:
+            await model.embed(["hello"])
+        else:
+            await model.ask(Prompt("", 'Reply in JSON, with `word` set to "hello".'), Greeting, max_tokens=50)
+    except RedraftError as error:
+        return _failed(name, error)
+    message = f"{model.provider.model} answered in {time.monotonic() - began:.1f} s."
+    if priced:
+        return Check(name=name, state=State.OK, message=message)
+    advice = "Its price is not known, so tokens are limited instead of cost. Give the provider a `price`."
+    return Check(name=name, state=State.NOTE, message=f"{message} {advice}")
+
+
+def _scans() -> Check:
+    if languages := installed_languages():
+        return Check(name="scans", state=State.OK, message=f"Tesseract reads {', '.join(languages)}.")
+    message = "Scanned pages cannot be read here. Install Tesseract where the workers run."
+    return Check(name="scans", state=State.NOTE, message=message)
+
+
+def _failed(name: str, cause: object) -> Check:
+    return Check(name=name, state=State.FAILED, message=str(cause))
+
+
+def _untried(name: str, lacking: str) -> Check:
+    return _failed(name, f"Not tried, since it needs {lacking}.")

@@ -1,0 +1,149 @@
+import asyncio
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from google.protobuf.duration_pb2 import Duration
+from temporalio.api.workflowservice.v1 import RegisterNamespaceRequest
+from temporalio.client import Client
+
+from redraft.settings import Settings
+from redraft.store.database import open_database
+from redraft.store.jobs import find_job, load_job
+from starter.sweep import sweep
+from tests.classroom import Classroom, ingest_file, until
+from tests.stand_in.server import Reply, in_turn
+from tests.stand_in.writers import multiple_choice, tasks_in
+
+WRITER = "MultipleChoiceQuestions"
+
+
+async def listed(handle):
+    attributes = (await handle.describe()).typed_search_attributes
+    return {pair.key.name: pair.value for pair in attributes if pair.key.name.startswith("Redraft")}
+
+
+async def test_search_attributes_follow_a_job(classroom):
+    job = await classroom.pending("1 multiple choice", user_id=7)
+    common = {"RedraftUser": "7", "RedraftSkill": "exam_generation"}
+    assert await listed(job) == common | {"RedraftStatus": "completed", "RedraftReviewState": "pending"}
+
+    await job.cancel()
+    await classroom.finished(job)
+
+    assert await listed(job) == common | {"RedraftStatus": "cancelled", "RedraftReviewState": "cancelled"}
+
+
+async def test_a_namespace_without_the_attributes_runs_jobs_all_the_same(classroom, client):
+    name = uuid4().hex
+    await client.workflow_service.register_namespace(
+        RegisterNamespaceRequest(namespace=name, workflow_execution_retention_period=Duration(seconds=86_400))
+    )
+    classroom.client = Client(**client.config() | {"namespace": name})
+
+    job = await classroom.pending("1 multiple choice", user_id="ann")
+
+    assert (await job.execute_update("approve"))["outcome"] == "approved"
+    assert await listed(job) == {}
+
+
+async def test_a_workflow_that_temporal_ended_does_not_stay_open_in_the_store(classroom, client, stand_in):
+    database = classroom.database
+    waiting, untouched = await classroom.pending("1 true/false"), await classroom.pending("1 true/false")
+    stand_in.on(WRITER, lambda call: Reply(hang=True))
+    material_id = (await ingest_file(database, classroom.lesson)).material_id
+    timed = await client.start_workflow(
+        "RedraftJob",
+        {"unique_content_id": material_id, "prompt": "1 multiple choice"},
+        id=uuid4().hex,
+        task_queue=classroom.queue,
+        execution_timeout=timedelta(seconds=3),
+    )
+    await until(lambda: find_job(database, timed.id))
+    await waiting.terminate()
+
+    async def closed():
+        await asyncio.gather(sweep(client, database), sweep(client, database))
+        return not any([(await load_job(database, each.id)).is_open for each in (waiting, timed)])
+
+    await until(closed)
+
+    assert (await classroom.document(timed)).error.type == "workflow_ended"
+    assert [entry.outcome for entry in (await classroom.document(waiting)).review.history] == ["cancelled"]
+    assert (await classroom.document(untouched)).review.state == "pending"
+
+
+class Cable:
+    """Carries connections to a server, until it is pulled."""
+
+    def __init__(self, host, port):
+        self._target, self._ends = (host, port), []
+        self.pulled = False
+
+    def pull(self):
+        self.pulled = True
+        for end in self._ends:
+            end.transport.abort()
+
+    async def carry(self, reader, writer):
+        if self.pulled:
+            writer.transport.abort()
+            return
+        far_reader, far_writer = await asyncio.open_connection(*self._target)
+        self._ends += [writer, far_writer]
+        await asyncio.gather(self._pump(reader, far_writer), self._pump(far_reader, writer))
+
+    async def _pump(self, reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+        writer.close()
+
+
+@asynccontextmanager
+async def behind_a_cable(url):
+    parts = urlsplit(url)
+    cable = Cable(parts.hostname, parts.port)
+    async with await asyncio.start_server(cable.carry, "127.0.0.1") as server:
+        near = url.replace(
+            f"{parts.hostname}:{parts.port}", f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        )
+        async with open_database(Settings(database_url=near)) as database:
+            yield cable, database
+
+
+async def test_a_store_that_goes_away_delays_a_job_and_loses_no_paid_reply(
+    client, postgres_url, stand_in, lesson, home
+):
+    stand_in.on(WRITER, lambda call: Reply({"questions": [*map(multiple_choice, tasks_in(call))]}, delay=0.5))
+    async with (
+        behind_a_cable(postgres_url) as (cable, database),
+        Classroom(client, database, stand_in, lesson, home) as room,
+    ):
+        writing = await room.start("2 multiple choice")
+        await until(lambda: stand_in.calls)
+        request = (await load_job(database, writing.id)).request
+        cable.pull()
+        newcomer = await room.start_raw(request)
+        await asyncio.sleep(2)
+        cable.pulled = False
+
+        jobs = [await room.finished(each) for each in (writing, newcomer)]
+
+    assert [(job.status, job.usage.calls) for job in jobs] == [("completed", 3)] * 2
+    assert len(stand_in.calls) == 6
+
+
+async def test_attempts_lost_with_a_worker_do_not_use_up_the_models_tries(classroom, stand_in):
+    busy = Reply("busy", status=503, headers={"retry-after-ms": "10"})
+    script = in_turn(Reply(hang=True), busy, busy, busy, busy, None)
+    stand_in.on(WRITER, lambda call: script(call) or {"questions": [*map(multiple_choice, tasks_in(call))]})
+    job = await classroom.start("1 multiple choice")
+    await until(lambda: stand_in.calls)
+
+    await classroom.stop_worker()
+    await classroom.start_worker()
+
+    assert (await classroom.finished(job)).status == "completed"
+    assert len(stand_in.calls_of(WRITER)) == 6
