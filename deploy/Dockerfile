@@ -1,0 +1,18 @@
+FROM python:3.12-slim AS build
+RUN python -m venv /opt/redraft
+WORKDIR /source
+COPY . .
+RUN /opt/redraft/bin/pip install --no-cache-dir --constraint constraints.txt .
+
+FROM python:3.12-slim
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends \
+        tesseract-ocr tesseract-ocr-eng tesseract-ocr-chi-sim tesseract-ocr-chi-tra tesseract-ocr-kor \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --create-home --uid 10001 redraft
+COPY --from=build /opt/redraft /opt/redraft
+ENV PATH=/opt/redraft/bin:$PATH
+USER 10001
+WORKDIR /home/redraft
+ENTRYPOINT ["redraft"]
+CMD ["worker"]

@@ -1,0 +1,165 @@
+"""The commands and settings of deploy/compose.yaml, as plain processes on loopback."""
+
+import asyncio
+import json
+import shutil
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import asyncpg
+import httpx
+import pytest
+from temporalio.client import Client
+
+from tests.classroom import until
+from tests.postgres import PASSWORD, free_port
+from tests.processes import Service
+from tests.stand_in.server import Reply
+from tests.stand_in.writers import multiple_choice, tasks_in
+
+DEPLOY = Path(__file__).parents[1] / "deploy"
+KEY, TOKEN = "sk-planted-model-key", "planted-access-token"
+WRITER = "MultipleChoiceQuestions"
+
+
+@pytest.fixture
+def services(tmp_path, stand_in):
+    if not shutil.which("docker-compose"):
+        pytest.skip("docker-compose is not installed")
+    copy = shutil.copytree(DEPLOY, tmp_path / "deploy", ignore=shutil.ignore_patterns(".env"))
+    filled = {
+        "POSTGRES_PASSWORD": PASSWORD,
+        "REDRAFT_API_TOKEN": TOKEN,
+        "OPENAI_API_KEY": KEY,
+        "OPENAI_BASE_URL": stand_in.url,
+    }
+    lines = (copy / "example.env").read_text().splitlines()
+    (copy / ".env").write_text("\n".join(line + filled.get(line.rstrip("="), "") for line in lines))
+    return json.loads(subprocess.check_output(["docker-compose", "config", "--format=json"], cwd=copy))[
+        "services"
+    ]
+
+
+@pytest.fixture
+def launch(services, tmp_path, temporal_server, temporal_program, postgres_url):
+    """Starts a service with its hosts and ports moved to loopback."""
+    store = urlsplit(postgres_url)
+
+    def local(text, port=0, metrics=0):
+        for old, new in {
+            "temporal:7233": temporal_server.address,
+            "postgres:5432/redraft": f"{store.hostname}:{store.port}{store.path}",
+            "0.0.0.0:9464": f"127.0.0.1:{metrics}",
+        }.items():
+            text = text.replace(old, new)
+        return {"0.0.0.0": "127.0.0.1", "8000": str(port)}.get(text, text)
+
+    (tmp_path / "temporal").symlink_to(temporal_program)
+    variables = {name: local(value) for name, value in services["temporal-namespace"]["environment"].items()}
+    variables |= {"PATH": f"{tmp_path}:/usr/bin:/bin", "HOME": str(tmp_path)}
+    for _ in range(2):
+        subprocess.run(["sh", DEPLOY / "temporal" / "namespace.sh"], env=variables, check=True)
+
+    with ExitStack() as running:
+
+        def launch(name, *command):
+            ports = free_port(), free_port()
+            service = services[name]
+            started = Service(
+                tmp_path / f"{name}-{ports[0]}",
+                command or [local(word, *ports) for word in service["command"]],
+                {name: local(value, *ports) for name, value in service["environment"].items()},
+            )
+            started.url, started.metrics = (f"http://127.0.0.1:{port}" for port in ports)
+            return running.enter_context(started)
+
+        yield launch
+
+
+async def test_a_deployment_works_is_watched_and_keeps_its_secrets(
+    launch, stand_in, lesson, temporal_server, postgres_url
+):
+    api, first = await asyncio.gather(launch("api").ready(), launch("worker").ready())
+    answers = []
+
+    async def remember(response):
+        answers.append((await response.aread()).decode() + str(response.headers))
+
+    async with httpx.AsyncClient(
+        base_url=api.url, trust_env=False, timeout=60, event_hooks={"response": [remember]}
+    ) as http:
+        for service in (api, first):
+            assert (await http.get(f"{service.url}/healthz", headers={"Host": "balancer"})).status_code == 200
+            assert (await http.get(f"{service.url}/readyz")).json() == {"store": "ok", "temporal": "ok"}
+        assert (await http.get("/v1/jobs")).status_code == 401
+        http.headers["Authorization"] = f"Bearer {TOKEN}"
+        upload = await http.post("/v1/materials", files={"file": (lesson.name, lesson.read_bytes())})
+
+        async def start():
+            request = {"unique_content_id": upload.json()["material_id"], "prompt": "2 multiple choice"}
+            return (await http.post("/v1/jobs", json=request | {"user_id": "ann"})).json()["job_id"]
+
+        async def draft(job_id):
+            while (job := (await http.get(f"/v1/jobs/{job_id}")).json())["status"] == "running":
+                await asyncio.sleep(0.1)
+            return job
+
+        # SIGTERM comes while the model writes. That call ends, and another worker goes on from it.
+        stand_in.on(
+            WRITER, lambda call: Reply({"questions": [*map(multiple_choice, tasks_in(call))]}, delay=2)
+        )
+        job_id = await start()
+        await until(lambda: stand_in.calls)
+        first.process.terminate()
+        second = launch("worker")
+        assert await first.ended() == 0
+        assert (await draft(job_id))["status"] == "completed"
+        assert [call.status for call in stand_in.calls_of(WRITER)] == [200]
+
+        client = await Client.connect(temporal_server.address, namespace="redraft")
+        waiting = (
+            "RedraftReviewState = 'pending' AND RedraftUser = 'ann' AND RedraftSkill = 'exam_generation'"
+        )
+        while [each.id async for each in client.list_workflows(waiting)] != [job_id]:
+            await asyncio.sleep(0.1)
+
+        doctor = launch("api", "doctor", "--json")
+        assert await doctor.ended() == 0, doctor.output
+        assert {check["state"] for check in json.loads(doctor.output)["checks"][:5]} == {"ok"}
+
+        await http.post(f"/v1/jobs/{job_id}/approve", json={})
+        stand_in.on(
+            WRITER, lambda call: Reply(f"Bad request from {call.headers['Authorization']}", status=400)
+        )
+        assert "Bad request from Bearer ***" in (await draft(await start()))["error"]["message"]
+        await http.get(f"/jobs/{job_id}")
+
+        metrics = (await http.get(f"{second.metrics}/metrics")).text.splitlines()
+
+    def measured(name, label=""):
+        return sum(
+            float(line.split()[-1]) for line in metrics if line.startswith(name + "{") and label in line
+        )
+
+    critics = [call for call in stand_in.calls if call.schema in ("FactVerdicts", "QualityRatings")]
+    assert measured("redraft_tokens_total", 'kind="prompt"') == sum(call.prompt_tokens for call in critics)
+    assert measured("redraft_cost_nanodollars_total") > 0
+    assert measured("redraft_drafts_total", 'stop_reason="passed"') == 1
+    assert measured("redraft_review_actions_total", 'outcome="approved"') == 1
+    assert measured("temporal_request_total") > 0
+
+    lines = [json.loads(line) for service in (api, first, second) for line in service.log.splitlines()]
+    assert job_id in {line.get("job_id") for line in lines}
+    histories = [
+        b"".join(event.SerializeToString() for event in history.events).decode(errors="ignore")
+        async for history in client.list_workflows().map_histories()
+    ]
+    assert any("redraft-models" in history for history in histories)
+    store = await asyncpg.connect(postgres_url)
+    records = await store.fetchval("SELECT schema_to_xml('public', true, false, '')::text")
+    await store.close()
+    assert job_id in records
+    everything = str([answers, lines, histories, records, doctor.output, doctor.log])
+    assert [secret for secret in (KEY, PASSWORD, TOKEN) if secret in everything] == []
