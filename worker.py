@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from datetime import timedelta
 from functools import partial
+from importlib.metadata import version
 
 from temporalio.client import Client
 from temporalio.worker import Worker
@@ -98,6 +99,8 @@ async def running_worker(
             Worker,
             client,
             activities=[step for group in ACTIVITIES for step in group(workshop).activities()],
+            # Left to itself, the SDK spends a third of a second hashing every loaded module.
+            build_id=version("redraft"),
             interceptors=[Conduct()],
             graceful_shutdown_timeout=timedelta(seconds=grace_seconds),
             # A cancelled call stops at its next heartbeat. Temporal Cloud bills each, so a cluster gets few.

@@ -3,7 +3,7 @@
 from temporalio import activity
 
 from activities.workshop import Steps
-from redraft.materials.ingest import read_upload
+from redraft.materials.reading import read_upload
 
 
 class Reading(Steps):

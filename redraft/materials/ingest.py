@@ -1,13 +1,12 @@
 """Taking files from disk into the store."""
 
-import asyncio
 import re
 from pathlib import Path
 
 from redraft.domain.errors import BadInput
-from redraft.materials.reading import READERS, check_file, material_id_of, read_material
+from redraft.materials.formats import READERS, check_file, material_id_of
 from redraft.store.database import Database
-from redraft.store.materials import drop_upload, find_upload, material_info, save_material, save_upload
+from redraft.store.materials import material_info, save_upload
 
 # Found in a folder so that they get their message, and are not passed over in silence.
 _OTHER_FORMATS = (".doc", ".ppt", ".odt", ".odp", ".rtf", ".pages", ".key", ".hwp", ".hwpx", ".epub")
@@ -21,20 +20,6 @@ async def upload(database: Database, name: str, data: bytes) -> str:
     if not await material_info(database, material_id):
         await save_upload(database, material_id, name, data)
     return material_id
-
-
-async def read_upload(database: Database, material_id: str) -> None:
-    if waiting := await find_upload(database, material_id):
-        try:
-            await save_material(database, await asyncio.to_thread(read_material, *waiting))
-        except BadInput:
-            await drop_upload(database, material_id)
-            raise
-        await drop_upload(database, material_id)
-    elif not await material_info(database, material_id):
-        raise BadInput(
-            f"This worker's store holds no upload {material_id}. Give it the same store, and try again."
-        )
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -1,6 +1,6 @@
 """From the bytes of a file to a material."""
 
-import hashlib
+import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
@@ -9,44 +9,27 @@ from pkgutil import resolve_name
 from redraft.domain.errors import BadInput
 from redraft.domain.material import Material
 from redraft.materials.cleaning import LOST, one_line
-from redraft.materials.document import MAX_BYTES, Document
+from redraft.materials.document import Document
+from redraft.materials.formats import READERS, check_file, material_id_of
 from redraft.materials.passages import make_passages, without_damage
-from redraft.materials.signatures import OLD_OFFICE, check_signature
+from redraft.materials.signatures import check_signature
+from redraft.store.database import Database
+from redraft.store.materials import drop_upload, find_upload, material_info, save_material
 from redraft.text import language_of
 
-# Readers are named, not imported, so that only a file of its format loads each library.
-READERS = {
-    ".pdf": "redraft.materials.pdf:read_pdf",
-    ".pptx": "redraft.materials.slides:read_slides",
-    ".docx": "redraft.materials.word:read_word",
-    ".html": "redraft.materials.web_page:read_web_page",
-    ".htm": "redraft.materials.web_page:read_web_page",
-    ".ipynb": "redraft.materials.notebook:read_notebook",
-    ".srt": "redraft.materials.subtitles:read_subtitles",
-    ".vtt": "redraft.materials.subtitles:read_subtitles",
-    ".md": "redraft.materials.markdown:read_markdown",
-    ".markdown": "redraft.materials.markdown:read_markdown",
-    ".txt": "redraft.materials.plain_text:read_plain_text",
-}
 
-
-def material_id_of(data: bytes) -> str:
-    return f"m-{hashlib.sha256(data).hexdigest()[:16]}"
-
-
-def check_file(name: str, size: int) -> None:
-    """Refuses what can be refused without reading it."""
-    ending = PurePath(name).suffix.lower()
-    if ending in OLD_OFFICE:
-        raise BadInput(f"{name} is in an old Office format. Open it and save it as {OLD_OFFICE[ending]}.")
-    if ending not in READERS:
+async def read_upload(database: Database, material_id: str) -> None:
+    if waiting := await find_upload(database, material_id):
+        try:
+            await save_material(database, await asyncio.to_thread(read_material, *waiting))
+        except BadInput:
+            await drop_upload(database, material_id)
+            raise
+        await drop_upload(database, material_id)
+    elif not await material_info(database, material_id):
         raise BadInput(
-            f"{name} is not in a format that Redraft reads. Save it as one of: {', '.join(READERS)}."
+            f"This worker's store holds no upload {material_id}. Give it the same store, and try again."
         )
-    if not size:
-        raise BadInput(f"{name} is empty. Check that it was saved or copied whole.")
-    if size > MAX_BYTES:
-        raise BadInput(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Split it.")
 
 
 def read_material(name: str, data: bytes) -> Material:

@@ -15,6 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from redraft.domain.errors import BadInput, StoreDown
 from redraft.settings import Settings
 from redraft.store.encoding import dump_json, dump_jsonb, load_jsonb, storable
+from redraft.store.tables import metadata
 
 REVISION = "0002"
 CONNECT_SECONDS = 5
@@ -22,6 +23,9 @@ STATEMENT_SECONDS = 45
 
 _MOST_SETTLED = 64
 _MIGRATION_LOCK = int.from_bytes(b"redraft")
+_version = sa.Table(
+    "alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)
+)
 
 
 class Database:
@@ -178,21 +182,30 @@ def _tune_sqlite(connection: Any, _record: object) -> None:
 
 
 def _migrate(connection: sa.Connection, setting: str) -> None:
-    if sa.inspect(connection).has_table("alembic_version"):
-        stored = connection.scalar(sa.text("SELECT version_num FROM alembic_version")) or ""
-        if stored == REVISION:
-            return
-        if stored > REVISION:
-            raise BadInput(
-                f"The store in {setting} was written by a newer release (schema {stored}). Upgrade Redraft."
-            )
-    # Alembic is slow to import, and most starts have nothing to migrate.
-    from alembic import command
-    from alembic.config import Config
-
+    known = sa.inspect(connection).has_table(_version.name)
+    stored = connection.scalar(sa.select(_version)) if known else None
+    if stored == REVISION:
+        return
+    if stored and stored > REVISION:
+        raise BadInput(
+            f"The store in {setting} was written by a newer release (schema {stored}). Upgrade Redraft."
+        )
     if connection.dialect.name == "sqlite":
         # The sqlite3 module opens no transaction for DDL, which would let a crash leave half a schema.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
+    if stored:
+        upgrade(connection, REVISION)
+    else:
+        # A new store needs no Alembic, which is slow to import.
+        metadata.create_all(connection, checkfirst=False)
+        _version.create(connection)
+        connection.execute(_version.insert().values(version_num=REVISION))
+
+
+def upgrade(connection: sa.Connection, revision: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "redraft.store:migrations")
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)

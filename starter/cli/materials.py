@@ -86,8 +86,8 @@ async def _list(*, as_json: bool) -> None:
 async def _forget(name: str, *, as_json: bool) -> None:
     from pathlib import Path
 
+    from redraft.materials.formats import material_id_of
     from redraft.materials.ingest import bytes_of
-    from redraft.materials.reading import material_id_of
     from redraft.settings import load_settings
     from redraft.store.database import open_database
     from redraft.store.materials import forget_material

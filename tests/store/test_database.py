@@ -5,12 +5,21 @@ from alembic.migration import MigrationContext
 
 from redraft.domain.errors import BadInput
 from redraft.settings import Settings
-from redraft.store.database import REVISION, open_database
+from redraft.store.database import REVISION, open_database, upgrade
 from redraft.store.tables import metadata
 
 
-async def test_the_migrations_build_the_schema_that_the_code_expects(database):
-    async with database.transaction() as connection:
+@pytest.mark.parametrize("migrated", [False, True])
+async def test_a_new_store_and_a_migrated_one_have_the_schema_that_the_code_expects(
+    database, settings, migrated
+):
+    if migrated:
+        async with database.transaction() as connection:
+            await connection.run_sync(metadata.drop_all)
+            await connection.execute(sa.text("DROP TABLE alembic_version"))
+            await connection.run_sync(upgrade, "0001")
+
+    async with open_database(settings) as opened, opened.transaction() as connection:
         context = await connection.run_sync(MigrationContext.configure)
         differences = await connection.run_sync(lambda _: compare_metadata(context, metadata))
         revision = await connection.run_sync(lambda _: context.get_current_revision())

@@ -12,7 +12,7 @@ from redraft.domain.actions import MAX_FEEDBACK_CHARACTERS
 from redraft.domain.errors import NotFound
 from redraft.domain.job import ReviewState
 from redraft.domain.request import MAX_PROMPT_CHARACTERS
-from redraft.materials.reading import READERS
+from redraft.materials.formats import READERS
 from redraft.store.documents import job_document
 from redraft.store.jobs import list_jobs
 from redraft.store.materials import list_materials

@@ -1,0 +1,42 @@
+"""Which files Redraft takes, and what it can tell of one without reading it."""
+
+import hashlib
+from pathlib import PurePath
+
+from redraft.domain.errors import BadInput
+from redraft.materials.document import MAX_BYTES
+from redraft.materials.signatures import OLD_OFFICE
+
+# Readers are named, not imported, so that only a file of its format loads each library.
+READERS = {
+    ".pdf": "redraft.materials.pdf:read_pdf",
+    ".pptx": "redraft.materials.slides:read_slides",
+    ".docx": "redraft.materials.word:read_word",
+    ".html": "redraft.materials.web_page:read_web_page",
+    ".htm": "redraft.materials.web_page:read_web_page",
+    ".ipynb": "redraft.materials.notebook:read_notebook",
+    ".srt": "redraft.materials.subtitles:read_subtitles",
+    ".vtt": "redraft.materials.subtitles:read_subtitles",
+    ".md": "redraft.materials.markdown:read_markdown",
+    ".markdown": "redraft.materials.markdown:read_markdown",
+    ".txt": "redraft.materials.plain_text:read_plain_text",
+}
+
+
+def material_id_of(data: bytes) -> str:
+    return f"m-{hashlib.sha256(data).hexdigest()[:16]}"
+
+
+def check_file(name: str, size: int) -> None:
+    """Refuses what can be refused without reading it."""
+    ending = PurePath(name).suffix.lower()
+    if ending in OLD_OFFICE:
+        raise BadInput(f"{name} is in an old Office format. Open it and save it as {OLD_OFFICE[ending]}.")
+    if ending not in READERS:
+        raise BadInput(
+            f"{name} is not in a format that Redraft reads. Save it as one of: {', '.join(READERS)}."
+        )
+    if not size:
+        raise BadInput(f"{name} is empty. Check that it was saved or copied whole.")
+    if size > MAX_BYTES:
+        raise BadInput(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Split it.")
