@@ -43,9 +43,15 @@ def configure_logging(level: int = logging.INFO) -> None:
         )
     )
     logging.basicConfig(handlers=[handler], level=level, force=True)
+    logging.getLogger("temporalio.activity").addFilter(_is_news)
     logging.captureWarnings(True)
     for name in _CHATTY:
         logging.getLogger(name).setLevel(max(level, logging.WARNING))
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A step's expected failure has its own line, which the SDK would repeat with a traceback."""
+    return not record.exc_info or type(record.exc_info[1]).__name__ != "ApplicationError"
 
 
 def _name_the_job(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:

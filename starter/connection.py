@@ -83,17 +83,25 @@ def open_connection(settings: Settings, notify: Notify, *, own_setup: bool = Fal
         yield Connection(settings, notify, launcher)
 
 
-async def connect_embedded(address: str, *, lazy: bool = False) -> "Client":
+async def connect_embedded(
+    address: str, *, lazy: bool = False, metrics_address: str | None = None
+) -> "Client":
     from temporalio.client import Client
     from temporalio.contrib.pydantic import pydantic_data_converter
     from temporalio.service import GrpcCompression
 
+    from starter.telemetry import runtime
+
     return await Client.connect(
-        address, data_converter=pydantic_data_converter, lazy=lazy, grpc_compression=GrpcCompression.NONE
+        address,
+        data_converter=pydantic_data_converter,
+        lazy=lazy,
+        grpc_compression=GrpcCompression.NONE,
+        runtime=runtime(metrics_address),
     )
 
 
-async def connect_cluster(settings: Settings) -> "Client":
+async def connect_cluster(settings: Settings, metrics_address: str | None = None) -> "Client":
     """Follows the SDK's own `TEMPORAL_*` variables and profiles."""
     from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
     from temporalio.client import Client
@@ -101,12 +109,16 @@ async def connect_cluster(settings: Settings) -> "Client":
     from temporalio.envconfig import ClientConfig
     from temporalio.service import RPCError
 
+    from starter.telemetry import runtime
+
     address = settings.temporal_address or ""
     try:
         config = ClientConfig.load_client_connect_config()
         config["target_host"] = address
         async with asyncio.timeout(CONNECT_SECONDS):
-            client = await Client.connect(**config, data_converter=pydantic_data_converter)
+            client = await Client.connect(
+                **config, data_converter=pydantic_data_converter, runtime=runtime(metrics_address)
+            )
             await client.workflow_service.describe_namespace(
                 DescribeNamespaceRequest(namespace=client.namespace)
             )

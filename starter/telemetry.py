@@ -1,6 +1,7 @@
-"""The SDK's metrics, and the log lines of its Rust core, for a process that runs until it is stopped."""
+"""The SDK's metrics, and the log lines of its Rust core, which would otherwise go to standard output."""
 
 import logging
+from functools import cache
 
 from temporalio.runtime import (
     LogForwardingConfig,
@@ -12,10 +13,14 @@ from temporalio.runtime import (
 
 from redraft.domain.errors import BadInput
 
+_core_log = logging.getLogger("temporalio")
+# A command that has set up no log stays silent, and reports a failure in its own words.
+_core_log.addHandler(logging.NullHandler())
 
-def start_telemetry(metrics_address: str | None) -> None:
-    """Comes before the first client, which takes the runtime that it finds."""
-    forwarding = LogForwardingConfig(logging.getLogger("temporalio"))
+
+@cache
+def runtime(metrics_address: str | None) -> Runtime:
+    forwarding = LogForwardingConfig(_core_log)
     metrics = metrics_address and PrometheusConfig(
         metrics_address, counters_total_suffix=True, unit_suffix=True, durations_as_seconds=True
     )
@@ -23,7 +28,7 @@ def start_telemetry(metrics_address: str | None) -> None:
         logging=LoggingConfig(LoggingConfig.default.filter, forwarding), metrics=metrics or None
     )
     try:
-        Runtime.set_default(Runtime(telemetry=telemetry))
+        return Runtime(telemetry=telemetry)
     except ValueError as error:
         raise BadInput(
             f"Cannot serve metrics ({error}). Set REDRAFT_METRICS_ADDRESS to a free IP:PORT, as 0.0.0.0:9464."

@@ -25,7 +25,7 @@ from workflows.limits import outlasting_cancellation
 from workflows.listing import enlist, relist
 from workflows.metrics import count_ending
 from workflows.review import Clerk
-from workflows.steps import bookkeeping, failure_of, patient_bookkeeping
+from workflows.steps import bookkeeping, failure_of, publication
 from workflows.webhook import announce
 
 LONG_HISTORY = 1000
@@ -146,10 +146,9 @@ class RedraftJob:
         job_id = workflow.info().workflow_id
         ending = await (self._reopen(job_id) if request.reopens else self._loop(job_id, request, terms))
         closing = Closing(job_id=job_id, ending=ending, at=workflow.now())
-        opened = await patient_bookkeeping(Records.end_job, closing, f"Record the draft: {ending.status}")
-        review = self._clerk.review
-        review.state, review.version, review.current = opened.state, opened.version, opened.current
-        review.expires_at = opened.expires_at
+        self._clerk.hold_letters()
+        opened = await publication(Records.end_job, closing, f"Record the draft: {ending.status}")
+        self._clerk.open(opened)
         self._status, self._error = ending.status, ending.error
         relist(
             {

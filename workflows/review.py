@@ -11,7 +11,7 @@ from temporalio.exceptions import ApplicationError, ChildWorkflowError, Workflow
 
 from activities.edits import EditOrder
 from activities.feedback import FeedbackOrder
-from activities.records import Appending, Looking, Records
+from activities.records import Appending, Looking, Opened, Records
 from redraft.domain.actions import Edit, Feedback, Kind
 from redraft.domain.feedback import Guardrails
 from redraft.domain.job import ReviewState, Status
@@ -23,7 +23,7 @@ from workflows.intake import read_letter
 from workflows.listing import relist
 from workflows.metrics import count_entry
 from workflows.revision import EditCheck, FeedbackRound
-from workflows.steps import bookkeeping, failure_of, patient_bookkeeping
+from workflows.steps import bookkeeping, failure_of, patient_bookkeeping, publication
 from workflows.webhook import announce
 
 ENTRIES_A_WRITE = 100
@@ -40,16 +40,29 @@ class Clerk:
         self._unwritten: list[tuple[Letter | None, Entry]] = []
         self._answers: dict[str, Report] = {}
         self._overdue = False
+        self._held: list[Letter] | None = None
+
+    def hold_letters(self) -> None:
+        """The store shows the draft a moment before this workflow hears of it, and people act on the store."""
+        self._held = []
+
+    def open(self, opened: Opened) -> None:
+        review = self.review
+        review.state, review.version, review.current = opened.state, opened.version, opened.current
+        review.expires_at = opened.expires_at
+        for letter in self._held or []:
+            letter.arrived_in, letter.arrived_at, letter.seen = review.state, review.version, review.current
+            self.inbox.append(letter)
+        self._held = None
 
     def receive(self, name: str, arguments: Sequence[RawValue]) -> None:
-        self.inbox.append(read_letter(name, arguments, self.review))
+        self._post(read_letter(name, arguments, self.review))
 
     def screen(self, name: str, arguments: Sequence[RawValue]) -> None:
         """Refuses an update before it enters the history."""
         letter = read_letter(name, arguments, self.review)
-        if not self.review.has_seen(letter.sender.request_id) and (
-            objection := self.review.objection(letter)
-        ):
+        must_wait = self._held is not None or self.review.has_seen(letter.sender.request_id)
+        if not must_wait and (objection := self.review.objection(letter)):
             raise _refused(objection)
 
     async def answer(self, name: str, arguments: Sequence[RawValue]) -> Entry:
@@ -58,7 +71,7 @@ class Clerk:
         update = workflow.current_update_info()
         assert update is not None
         letter.update_id = update.id
-        self.inbox.append(letter)
+        self._post(letter)
         await workflow.wait_condition(lambda: update.id in self._answers)
         answer = self._answers.pop(update.id)
         if isinstance(answer, Entry):
@@ -212,7 +225,10 @@ class Clerk:
             draft_id=review.current.draft_id if review.current else None,
         )
         summary = f"{entries[-1].kind}: {entries[-1].outcome}" if entries else str(review.state)
-        events = await patient_bookkeeping(Records.append_to_trail, appending, f"Record {summary}")
+        # A crash only repeats a decision, but a round or an edit might end after a signal that follows it.
+        changed = any(entry.kind in (Kind.FEEDBACK, Kind.EDIT) for entry in entries)
+        record = publication if changed else patient_bookkeeping
+        events = await record(Records.append_to_trail, appending, f"Record {summary}")
         for letter, entry in self._unwritten:
             self._reply(letter, entry)
             count_entry(entry)
@@ -221,6 +237,9 @@ class Clerk:
         relist({Attribute.REVIEW_STATE: review.state, Attribute.STATUS: status})
         workflow.set_current_details(f"Review: {review.state}, version {review.version}")
         await announce(events)
+
+    def _post(self, letter: Letter) -> None:
+        (self.inbox if self._held is None else self._held).append(letter)
 
     def _reply(self, letter: Letter | None, answer: Report) -> None:
         if letter and letter.update_id:

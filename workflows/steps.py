@@ -60,6 +60,21 @@ async def patient_bookkeeping(activity: Activity[Input, Output], given: Input, s
     )
 
 
+async def publication(activity: Activity[Input, Output], given: Input, summary: str) -> Output:
+    """A write that people act on. Unlike a local activity, it runs only once the history holds its cause.
+
+    Otherwise a signal that answers it could, after a crash, be replayed before the state that it answers.
+    """
+    return await workflow.execute_activity_method(
+        activity,
+        given,
+        summary=summary,
+        start_to_close_timeout=BOOKKEEPING,
+        heartbeat_timeout=HEARTBEAT,
+        retry_policy=PATIENCE,
+    )
+
+
 def failure_of(error: BaseException) -> Failure:
     """The cause that an activity or a child gave, without Temporal's wrapping."""
     while isinstance(error, ActivityError | ChildWorkflowError) and error.cause:

@@ -123,10 +123,8 @@ async def _on_cluster(settings: "Settings", front: "Front", *, works: bool) -> N
     from redraft.store.database import open_database
     from starter.connection import connect_cluster
     from starter.signals import stop_requests
-    from starter.telemetry import start_telemetry
 
-    start_telemetry(settings.metrics_address)
-    client = await connect_cluster(settings)
+    client = await connect_cluster(settings, settings.metrics_address)
 
     from starter.staffing import at_work
 

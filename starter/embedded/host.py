@@ -71,12 +71,11 @@ async def run_host(
         from starter.connection import connect_embedded
         from starter.jobs import any_at_work
         from starter.staffing import at_work
-        from starter.telemetry import start_telemetry
 
-        start_telemetry(None if host.background else settings.metrics_address)
+        metrics_address = None if host.background else settings.metrics_address
         # Whoever stops a background process waits for it, to take its place or to be done.
         grace = 0 if host.background else settings.shutdown_seconds
-        client = await connect_embedded(server.address)
+        client = await connect_embedded(server.address, metrics_address=metrics_address)
         async with (
             open_database(settings) as database,
             at_work(client, settings, database, grace),

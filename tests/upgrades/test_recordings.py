@@ -15,6 +15,7 @@ from redraft.store.documents import job_document
 from worker import RUNNER, WORKFLOWS
 
 RECORDINGS = sorted(Path(__file__).parent.glob("*.zip"))
+STORES = sorted(Path(__file__).parent.rglob("*.zip"))
 
 
 def entries(recording, folder):
@@ -60,7 +61,7 @@ async def test_a_releases_histories_replay(recording):
     assert results.replay_failures == {}
 
 
-@pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("recording", STORES, ids=lambda path: path.stem)
 async def test_a_releases_store_opens_with_its_jobs_whole(recording, home):
     home.mkdir()
     with closing(sqlite3.connect(home / "redraft.db")) as store:

@@ -4,10 +4,12 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+import pytest
 from google.protobuf.duration_pb2 import Duration
 from temporalio.api.workflowservice.v1 import RegisterNamespaceRequest
 from temporalio.client import Client
 
+from activities import records
 from redraft.settings import Settings
 from redraft.store.database import open_database
 from redraft.store.jobs import find_job, load_job
@@ -147,3 +149,30 @@ async def test_attempts_lost_with_a_worker_do_not_use_up_the_models_tries(classr
 
     assert (await classroom.finished(job)).status == "completed"
     assert len(stand_in.calls_of(WRITER)) == 6
+
+
+@pytest.mark.parametrize("write", ["end_job", "append"])
+async def test_what_the_store_shows_can_be_approved_though_its_worker_died_just_then(
+    classroom, monkeypatch, write
+):
+    real, shown = getattr(records, write), asyncio.Event()
+
+    async def write_and_stall(*arguments, **named):
+        await real(*arguments, **named)
+        if write == "end_job" or named["entries"]:
+            shown.set()
+            await asyncio.Event().wait()
+
+    monkeypatch.setattr(records, write, write_and_stall)
+    job = await classroom.start("1 multiple choice", review=True)
+    if write == "append":
+        await job.execute_update("wait_for_draft")
+        await job.signal("feedback", {"text": "Question 1 is too long"})
+    await shown.wait()
+    await classroom.stop_worker()
+    monkeypatch.setattr(records, write, real)
+
+    await job.signal("approve")
+    await classroom.start_worker()
+
+    assert (await classroom.finished(job)).review.state == "approved"

@@ -1,0 +1,169 @@
+"""Jobs on three workers while everything fails: `python -m benchmarks.chaos [JOBS]`. Exits 1 on a fault."""
+
+import asyncio
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from temporalio.client import WorkflowFailureError, WorkflowHandle
+from temporalio.exceptions import WorkflowAlreadyStartedError
+from temporalio.service import RPCError, RPCStatusCode
+from tenacity import retry, retry_if_exception, wait_fixed
+
+from benchmarks.audit import audit
+from benchmarks.cluster import Cluster, open_cluster
+from benchmarks.rig import LESSON
+from redraft.domain.request import TASK_QUEUE
+from redraft.store.jobs import JobRecord, find_job
+from redraft.store.outage import outlasting_outage
+from redraft.store.reviews import history
+from tests.classroom import PRICE, ingest_file
+from tests.postgres import PASSWORD
+from tests.stand_in.server import Call, Reply, StandIn
+from tests.stand_in.writers import script_model
+
+WORKERS = 3
+FAILING_SHARE = 0.2
+SECONDS_BETWEEN_JOBS = 1.2
+PATIENCE_SECONDS = 400
+KEY = "sk-planted-for-the-chaos-run"
+FAULTS = [
+    Reply(status=500),
+    Reply(status=503),
+    Reply(status=429, headers={"Retry-After": "1"}),
+    Reply(drop=True),
+]
+
+through_outages = retry(
+    retry=retry_if_exception(lambda error: isinstance(error, RPCError) and not _closed(error)),
+    wait=wait_fixed(1),
+)
+
+
+class Flaky(StandIn):
+    def __init__(self) -> None:
+        super().__init__(latency=lambda *_: 0.5)
+        self._dice = random.Random(0)
+
+    def _script(self, call: Call) -> Reply:
+        return self._dice.choice(FAULTS) if self._dice.random() < FAILING_SHARE else super()._script(call)
+
+
+@dataclass
+class Teacher:
+    """Starts one job and, by signal, edits, gives feedback and approves. Each signal is sent twice."""
+
+    cluster: Cluster
+    job_id: str
+    request: dict[str, object]
+    accepted: list[str] = field(default_factory=list)
+
+    async def work(self) -> None:
+        client = self.cluster.client
+        start = partial(client.start_workflow, "RedraftJob", self.request, task_queue=TASK_QUEUE)
+        with suppress(WorkflowAlreadyStartedError):
+            await through_outages(_calling)(partial(start, id=self.job_id))
+        handle = client.get_workflow_handle(self.job_id)
+        if (await self._until(lambda job: not job.at_work)).is_open:
+            await self._send(handle, "edit", question=1, set={"explanation": "In my own words."})
+            await self._send(handle, "feedback", text="Question 2 is too long")
+            # An approval that meets a round is refused, so it waits as a person would.
+            while not await self._answered(2):
+                await asyncio.sleep(2)
+            await self._send(handle, "approve")
+        await self._until(lambda job: not job.is_open)
+        with suppress(WorkflowFailureError):
+            await through_outages(_calling)(handle.result)
+
+    async def _send(self, handle: WorkflowHandle, name: str, **fields: object) -> None:
+        request_id = f"{self.job_id}-{name}"
+        for _ in range(2):
+            try:
+                await through_outages(_calling)(
+                    partial(handle.signal, name, fields | {"request_id": request_id})
+                )
+            except RPCError:
+                return
+            self.accepted.append(request_id)
+
+    @outlasting_outage
+    async def _answered(self, count: int) -> bool:
+        return len(await history(self.cluster.database, self.job_id)) >= count
+
+    async def _until(self, holds: Callable[[JobRecord], bool]) -> JobRecord:
+        look = outlasting_outage(find_job)
+        while not ((job := await look(self.cluster.database, self.job_id)) and holds(job)):
+            await asyncio.sleep(2)
+        return job
+
+
+async def _calling(call: Callable[[], Awaitable[object]]) -> None:
+    await call()
+
+
+def _closed(error: RPCError) -> bool:
+    return error.status is RPCStatusCode.NOT_FOUND
+
+
+async def wreak(cluster: Cluster) -> None:
+    """Goes on killing a worker every 20 s. Temporal is away for 10 s, and PostgreSQL for a minute."""
+    dice = random.Random(1)
+    living = list(cluster.workers)
+    outages = {2: partial(cluster.crash_temporal, 10), 4: partial(cluster.crash_postgres, 60)}
+    for turn in range(1, 11):
+        await asyncio.sleep(20)
+        living.pop(dice.randrange(WORKERS)).kill()
+        living.append(await cluster.add_worker().ready())
+        if turn in outages:
+            await outages[turn]()
+
+
+async def main(count: int) -> bool:
+    with Flaky() as model:
+        # The first version of each short-answer question fails, and is repaired.
+        script_model(model, ratings=lambda text: 3 if "Name the missing" in text else 5)
+        prices = {f"REDRAFT_PROVIDER__PRICE__{side.upper()}": str(price) for side, price in PRICE.items()}
+        async with open_cluster(
+            OPENAI_BASE_URL=model.url, OPENAI_API_KEY=KEY, REDRAFT_ROUND_SECONDS="300", **prices
+        ) as cluster:
+            await asyncio.gather(*(cluster.add_worker().ready() for _ in range(WORKERS)))
+            material_id = (await ingest_file(cluster.database, LESSON)).material_id
+            teachers = []
+            for number in range(count):
+                request = {"unique_content_id": material_id, "prompt": "2 multiple choice and 1 short answer"}
+                # A quarter have so little to spend that they meet their limit.
+                tight = {"max_cost_usd": 0.012 + number % 5 / 500} if number % 4 == 3 else {}
+                teachers.append(Teacher(cluster, f"job-{number}", request | tight))
+
+            async def arrive(number: int) -> None:
+                await asyncio.sleep(number * SECONDS_BETWEEN_JOBS)
+                await teachers[number].work()
+
+            began = time.monotonic()
+            working = [asyncio.create_task(arrive(number)) for number in range(count)]
+            await wreak(cluster)
+            done, unended = await asyncio.wait(working, timeout=PATIENCE_SECONDS)
+            for task in done:
+                task.result()
+            for task in unended:
+                task.cancel()
+            failed = sum(call.status != 200 for call in model.calls)
+            print(
+                f"{count} jobs in {time.monotonic() - began:.0f} s; {len(cluster.workers) - WORKERS} workers "
+                f"killed; {failed} of {len(model.calls)} model calls failed or were cut off"
+            )
+            signals = {teacher.job_id: set(teacher.accepted) for teacher in teachers}
+            faults = Counter({"jobs that did not end": len(unended)})
+            faults.update(await audit(cluster, signals, model.calls, [KEY, PASSWORD]))
+    for name, number in faults.items():
+        print(f"{number:>6}  {name}")
+    return not faults.total()
+
+
+if __name__ == "__main__":
+    sys.exit(not asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 200)))
