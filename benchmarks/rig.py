@@ -52,9 +52,23 @@ def in_a_row(calls: Sequence[Call]) -> tuple[int, float]:
     return max(((count, seconds) for _, count, seconds in chains), default=(0, 0.0))
 
 
-def row(name: str, values: Sequence[float], most: float) -> bool:
-    """Prints the median, the spread and the target, and says whether the target is met."""
-    met = median(values) <= most
-    spread = f"({min(values):.3g} to {max(values):.3g})"
-    print(f"{name:<64}{median(values):>8.3g} {spread:<20} at most {most:<7g}{'met' if met else 'MISSED'}")
+def spread(values: Sequence[float]) -> str:
+    """The median and, where they differ, the least and the most."""
+    middle, low, high = (
+        f"{each:,.0f}" if each >= 100 else f"{each:.3g}"
+        for each in (median(values), min(values), max(values))
+    )
+    return middle if low == high else f"{middle} ({low} to {high})"
+
+
+def row(name: str, values: Sequence[float], most: float | None = None, *, least: float | None = None) -> bool:
+    """Prints a figure beside its target, and says whether the median meets it."""
+    if most is not None:
+        met, target = median(values) <= most, f"at most {most:g}"
+    elif least is not None:
+        met, target = median(values) >= least, f"at least {least:g}"
+    else:
+        print(f"{name:<60}{spread(values):<26}no target", flush=True)
+        return True
+    print(f"{name:<60}{spread(values):<26}{target:<16}{'met' if met else 'MISSED'}", flush=True)
     return met

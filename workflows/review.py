@@ -43,7 +43,7 @@ class Clerk:
         self._held: list[Letter] | None = None
 
     def hold_letters(self) -> None:
-        """The store shows the draft a moment before this workflow hears of it, and people act on the store."""
+        """The store shows the draft a moment before this workflow hears of it, and people act on it."""
         self._held = []
 
     def open(self, opened: Opened) -> None:

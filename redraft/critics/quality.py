@@ -16,7 +16,7 @@ from redraft.llm.gateway import Model
 from redraft.llm.prompt import Prompt, quoted
 
 _CRITERIA = criteria_of(Critic.QUALITY)
-_RUBRIC = "\n".join(
+RUBRIC = "\n".join(
     f"{criterion.field}: {criterion.asks}\n  "
     + "; ".join(f"{rating} {level}" for rating, level in zip(RATINGS[::-1], criterion.levels, strict=True))
     for criterion in _CRITERIA
@@ -27,7 +27,7 @@ written from the passages for the request. A question or section is one part of 
 its counts or coverage. {UNTRUSTED}
 
 Rate from 1 to 5:
-{_RUBRIC}
+{RUBRIC}
 """
 QUICK = f"""{_TASK}
 For each item give its id; then analysis, one short sentence on its weakest point (a few words if it is \

@@ -20,7 +20,7 @@ STOP_SECONDS = 5
 RETENTION = "2160h"
 
 _LISTENERS = ("port", "ui-port", "http-port", "metrics-port")
-_TUNING = (
+TUNING = (
     "--sqlite-pragma=journal_mode=WAL",
     "--sqlite-pragma=synchronous=FULL",
     # The default throttle costs each activity about 80 ms.
@@ -147,7 +147,7 @@ def _environment() -> dict[str, str]:
 
 def _spawn(program: Path, folder: Path, ports: dict[str, int]) -> Server:
     command = [str(program), "server", "start-dev", f"--ip={LOOPBACK}", _file_flag(_database(folder))]
-    command += [*_TUNING, *(f"--{name}={number}" for name, number in ports.items())]
+    command += [*TUNING, *(f"--{name}={number}" for name, number in ports.items())]
     command += [f"--search-attribute={attribute}=Keyword" for attribute in Attribute]
     with (folder / "server.log").open("wb") as log:
         try:

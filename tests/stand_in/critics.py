@@ -42,29 +42,14 @@ def script_critics(
             return {"id": item_id, "reason": "The passage states the opposite.", "verdict": "contradicted"}
         return {"id": item_id, "reason": _HOLDS, "verdict": "supported"}
 
-    def by_field(text):
-        given = ratings(text)
-        return {
-            criterion.field: given.get(criterion.name, 5) if isinstance(given, dict) else given
-            for criterion in criteria_of(Critic.QUALITY)
-        }
-
     def row(item_id, text, call):
-        given = by_field(text)
+        given = _by_field(ratings(text))
         weak = min(given.values()) < _pass_mark(call)
         return {"id": item_id, "analysis": _WEAK if weak else _SOUND, **given, "suggestion": _EDIT * weak}
 
     def review(call):
         [(_, text)] = items_in(call)
-        mark = _pass_mark(call)
-        return {
-            field: {
-                "analysis": f"{_WEAK if rating < mark else _SOUND} {_HOLDS}",
-                "rating": rating,
-                "suggestions": [_EDIT] * (rating < mark),
-            }
-            for field, rating in by_field(text).items()
-        }
+        return review_of(ratings(text), _pass_mark(call))
 
     def inferred(statement):
         lacks = unsupported(statement)
@@ -90,6 +75,24 @@ def script_critics(
     }
     for schema, handler in handlers.items():
         stand_in.on(schema, handler)
+
+
+def review_of(ratings, pass_mark):
+    return {
+        field: {
+            "analysis": f"{_WEAK if rating < pass_mark else _SOUND} {_HOLDS}",
+            "rating": rating,
+            "suggestions": [_EDIT] * (rating < pass_mark),
+        }
+        for field, rating in _by_field(ratings).items()
+    }
+
+
+def _by_field(ratings):
+    return {
+        criterion.field: ratings.get(criterion.name, 5) if isinstance(ratings, dict) else ratings
+        for criterion in criteria_of(Critic.QUALITY)
+    }
 
 
 def judged(stand_in, critic):

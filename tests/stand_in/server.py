@@ -73,6 +73,9 @@ class StandIn:
         """`handler(call)` returns a dict, a str or a Reply. The schema None takes every other call."""
         self._handlers[schema] = handler
 
+    def handler(self, schema):
+        return self._handlers[schema]
+
     def calls_of(self, schema):
         return [call for call in self.calls if call.schema == schema]
 

@@ -1,0 +1,68 @@
+"""The course and the model of `make bench`. Both sides get the same questions, faults and verdicts."""
+
+import random
+import re
+from pathlib import Path
+
+from redraft.text import sentences
+from tests.stand_in.critics import ragas_input, review_of
+from tests.stand_in.server import Call, StandIn
+from tests.stand_in.writers import Task, multiple_choice, script_model, script_writer
+
+SOURCES = [Path(__file__).parents[1] / name for name in ("tests/lesson.md", "examples/water-cycle.md")]
+SECTIONS = 80
+
+_SOUND = "The material states that this is the word, and it gives none of the other three this role."
+_FLAWED = "It is more or less so, in a manner of speaking, as one can gather from this and that remark."
+_CHUNK = re.compile(r"^Chunk (\w+):\n(.*?)(?:\n\n(Earlier)|\n\n|\Z)", re.DOTALL | re.MULTILINE)
+
+
+def latency(read: int, written: int) -> float:
+    return 0.4 + 0.00005 * read + 0.015 * written
+
+
+def course() -> bytes:
+    """Seeded prose whose passages have about 200 tokens, as those of real lessons and books do."""
+    words = sorted({word for path in SOURCES for word in re.findall(r"\b[a-z]{2,9}\b", path.read_text())})
+    chance = random.Random(0)
+
+    def phrase(count: int) -> str:
+        return " ".join(chance.sample(words, count)).capitalize()
+
+    sections = (f"## {phrase(3)}\n\n" + " ".join(f"{phrase(18)}." for _ in range(7)) for _ in range(SECTIONS))
+    return "\n\n".join(["# A long course", *sections]).encode()
+
+
+class Script:
+    """The questions in `failing` are flawed when they are first written, and sound after that."""
+
+    def __init__(self, model: StandIn) -> None:
+        self.failing: set[str] = set()
+        script_model(model, ratings=_ratings)
+        script_writer(model, lambda task, _: self._question(task))
+        model.on("Exam", self._exam)
+        model.on("GEval", lambda call: review_of(_ratings(call.user), 4))
+        # Stock Ragas asks in JSON mode, so its calls name no schema.
+        model.on(None, lambda call: model.handler(_ragas_schema(call))(call))
+
+    def _question(self, task: Task) -> dict:
+        flawed = task.id in self.failing and not task.repair
+        return multiple_choice(task) | {"explanation": _FLAWED if flawed else _SOUND}
+
+    def _exam(self, call: Call) -> dict:
+        questions = []
+        for item_id, chunk, earlier in _CHUNK.findall(call.user):
+            written = self._question(
+                Task(item_id, False, max(sentences(chunk), key=len), earlier and "<problems>")
+            )
+            options = [written.pop("right_answer"), *written.pop("wrong_answers")]
+            questions.append(written | {"options": options, "answer": "A"})
+        return {"questions": questions}
+
+
+def _ratings(text: str) -> dict[str, int]:
+    return {"Overall Quality": 3} if _FLAWED in text else {}
+
+
+def _ragas_schema(call: Call) -> str:
+    return "NLIStatementOutput" if "statements" in ragas_input(call) else "StatementGeneratorOutput"
