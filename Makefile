@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint bench pins
+.PHONY: install demo test lint bench reference pins
 
 install: .venv/installed
 
@@ -26,6 +26,9 @@ lint: install
 bench: install
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,bench]'
 	$(BIN)/python -m benchmarks
+
+reference: install
+	$(BIN)/python -m docs.reference
 
 # Needs uv. The pins hold for every platform and for Python 3.11 and later.
 pins:

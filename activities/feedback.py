@@ -37,10 +37,6 @@ class FeedbackOrder(Order):
     others: list[str]
     regenerations: dict[str, int]
 
-    @property
-    def reading_budget(self) -> str:
-        return f"{self.name}/reading"
-
 
 class Understood(BaseModel):
     order: FeedbackOrder
@@ -116,7 +112,7 @@ class Revising(Steps):
 
     @activity.defn
     async def round_cost(self, order: Order) -> float | None:
-        budgets = (order.name, f"{order.name}/reading")
+        budgets = (order.name, order.reading_budget)
         usages = await asyncio.gather(*(budget_usage(self.database, name) for name in budgets))
         costs = [usage.cost_usd for usage in usages]
         return None if None in costs else sum(cost or 0 for cost in costs)

@@ -20,6 +20,7 @@ from redraft.domain.judgement import (
     Metadata,
     Outcome,
     Ruling,
+    record_id,
 )
 from redraft.domain.request import Role
 from redraft.domain.votes import final_answer
@@ -142,7 +143,7 @@ class Judgements(Steps):
         rules = request.rules_over(settings.pairwise_judge)
         docket = Docket(
             judgement_id=filing.judgement_id,
-            record_id=f"{filing.judgement_id}/judging",
+            record_id=record_id(filing.judgement_id),
             rules=rules,
             judges=judges_for(rules, settings),
             writer=settings.role_providers.get(Role.WRITER),

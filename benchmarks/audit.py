@@ -28,6 +28,10 @@ async def audit(
     outcomes = Counter(f"{row['kind']} {row['outcome']}" for row in rows["review_trail"])
     print(f"{sum(map(len, signals.values())):>6}  signals accepted: {dict(outcomes)}")
     acted = Counter(row["request_id"] for row in rows["review_trail"] if row["outcome"] != "refused")
+    # A draft that its cost limit cut short may lack the question that feedback names.
+    misaimed = {
+        row["request_id"] for row in rows["review_trail"] if row["entry"]["reason"] == "no_such_question"
+    }
     logs = [worker.log for worker in cluster.workers]
     everything = "".join([str(rows), *logs]).encode() + b"".join(
         event.SerializeToString() for history in histories for event in history.events
@@ -41,7 +45,7 @@ async def audit(
             await cluster.client.count_workflows("ExecutionStatus = 'Running'")
         ).count,
         "signals that did not act exactly once": sum(
-            acted[request_id] != 1 for accepted in signals.values() for request_id in accepted
+            acted[request_id] != 1 for accepted in signals.values() for request_id in accepted - misaimed
         ),
         "entries that no signal explains": len(acted.keys() - set().union(*signals.values())),
         **_records(rows, histories),

@@ -71,7 +71,10 @@ class Redraft:
 
     async def chunks(self) -> dict[str, str]:
         brief = await load_output(self.database, f"{self.last_job}/1/retrieve", Brief)
-        return {slot.id: "\n".join(each.text for each in brief.passages_for(slot.id)) for slot in brief.slots}
+        return {
+            slot.id: "\n".join(f"{each.heading}\n{each.text}" for each in brief.passages_for(slot.id))
+            for slot in brief.slots
+        }
 
 
 @asynccontextmanager

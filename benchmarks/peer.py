@@ -57,9 +57,9 @@ class Rating(BaseModel):
 
 
 class GEval(BaseModel):
-    understandable: Rating
-    grammatical: Rating
-    logical: Rating
+    clear: Rating
+    grammar: Rating
+    logic: Rating
     phrasing: Rating
     core: Rating
     overall: Rating

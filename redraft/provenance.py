@@ -48,6 +48,7 @@ def _prompt_hashes(settings: Settings) -> dict[str, str]:
         desk.GROUND_RULES,
         exam.CRAFT,
         *exam.INSTRUCTIONS.values(),
+        *exam.EXAMPLES.values(),
         summary.INSTRUCTIONS,
         prose.INSTRUCTIONS,
     ]

@@ -2,14 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable
 from decimal import Decimal
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import yaml
-from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, TypeAdapter, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
@@ -22,8 +18,15 @@ from redraft.domain.judgement import JudgeRules
 from redraft.domain.plan import Skill
 from redraft.domain.request import Dollars, Iterations, Mode, Role, Seconds
 from redraft.llm.provider import DEFAULT_PROVIDER, OPENAI_URL, Key, Price, Provider, ServerUrl
-
-Location = tuple[str, ...]
+from redraft.setting_sources import (
+    Location,
+    config_path,
+    did_you_mean,
+    dotenv,
+    from_environment,
+    from_file,
+    variables,
+)
 
 _UNPREFIXED = ("openai_", "temporal_address", "enable_", "max_critic_iterations", "critic_mode")
 
@@ -31,45 +34,58 @@ _UNPREFIXED = ("openai_", "temporal_address", "enable_", "max_critic_iterations"
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(extra="forbid", hide_input_in_errors=True)
 
-    home: Path = Field(default_factory=lambda: user_data_path("redraft"))
-    database_url: SecretStr | None = None
-    temporal_address: str | None = None
-    temporal_program: Path | None = None
-    idle_seconds: Seconds = 60
+    home: Path = Field(
+        default_factory=lambda: user_data_path("redraft"), description="Where embedded data lives."
+    )
+    database_url: SecretStr | None = Field(
+        None, description="A PostgreSQL URL, in place of the home's SQLite."
+    )
+    temporal_address: str | None = Field(None, description="A cluster, in place of the embedded server.")
+    temporal_program: Path | None = Field(None, description="The `temporal` program of the embedded server.")
+    idle_seconds: Seconds = Field(60, description="How long an idle background process stays.")
 
-    # These mean nothing to a worker, so they stay out of the digest of its set-up.
-    api_token: Key | None = Field(None, exclude=True)
-    allowed_hosts: list[str] = Field([], exclude=True)
-    temporal_ui_url: ServerUrl | None = Field(None, exclude=True)
-    metrics_address: str | None = Field(None, exclude=True)
-    shutdown_seconds: float = Field(60, ge=0, le=86_400, exclude=True)
+    # No job depends on these, so they stay out of the digest of a worker's set-up.
+    api_token: Key | None = Field(None, exclude=True, description="The token of the API and the page.")
+    allowed_hosts: list[str] = Field([], exclude=True, description="The server's names, beside localhost.")
+    temporal_ui_url: ServerUrl | None = Field(
+        None, exclude=True, description="The Web UI that pages link to."
+    )
+    metrics_address: str | None = Field(None, exclude=True, description="IP:PORT for Prometheus metrics.")
+    shutdown_seconds: float = Field(
+        60, ge=0, le=86_400, exclude=True, description="How long steps in hand may take after SIGTERM."
+    )
 
-    openai_api_key: Key | None = None
-    openai_base_url: ServerUrl | None = None
-    model: str | None = None
-    providers: dict[str, Provider] = {}
-    roles: dict[Role, str] = {}
+    openai_api_key: Key | None = Field(None, description="The default provider's key.")
+    openai_base_url: ServerUrl | None = Field(None, description="The default provider's address.")
+    model: str | None = Field(None, description="The default provider's model.")
+    providers: dict[str, Provider] = Field({}, description="Providers by name.")
+    roles: dict[Role, str] = Field({}, description=f"The provider of each role: {', '.join(Role)}.")
 
-    max_critic_iterations: Iterations = 3
-    critic_mode: Mode = Mode.QUICK
-    enable_quality_critic: bool = True
-    enable_fact_critic: bool = True
-    enable_rag_cache: bool = True
-    enable_partial_refinement: bool = True
-    enable_context_precision: bool = False
-    pass_mark: int = Field(4, ge=1, le=5)
-    rules: dict[str, RuleLevel] = {}
-    max_cost_usd: Dollars = Decimal(2)
-    max_tokens: int = Field(1_000_000, gt=0, le=10**12)
-    timeout_seconds: Seconds = 900
-    skills: list[Skill] = []
+    max_critic_iterations: Iterations = Field(3, description="The most drafts, counting the first.")
+    critic_mode: Mode = Field(Mode.QUICK, description="`quick` or `comprehensive`.")
+    enable_quality_critic: bool = Field(True, description="Rate the six criteria, and check item writing.")
+    enable_fact_critic: bool = Field(True, description="Check quotes, keys and counts.")
+    enable_rag_cache: bool = Field(True, description="Retrieve once, and not for each iteration.")
+    enable_partial_refinement: bool = Field(True, description="Rewrite failed questions, not the whole exam.")
+    enable_context_precision: bool = Field(False, description="Score a topic's passages with Ragas.")
+    pass_mark: int = Field(4, ge=1, le=5, description="The least rating that passes.")
+    rules: dict[str, RuleLevel] = Field({}, description="A rule's level: `off`, `warning` or `failure`.")
+    max_cost_usd: Dollars = Field(Decimal(2), description="The most that a job may spend.")
+    max_tokens: int = Field(1_000_000, gt=0, le=10**12, description="A job's limit where no price is known.")
+    timeout_seconds: Seconds = Field(900, description="The longest that a job may work.")
+    skills: list[Skill] = Field([], description="Further kinds of prose.")
 
-    review_timeout_seconds: Seconds = 30 * 86_400
+    review_timeout_seconds: Seconds = Field(30 * 86_400, description="How long a draft waits for a decision.")
     guardrails: Guardrails = Guardrails()
-    pairwise_judge: JudgeRules = JudgeRules()
-    webhook_url: SecretStr | None = None
-    webhook_secret: SecretStr | None = None
-    learning_rollout: int | None = Field(None, ge=0, le=100)
+    pairwise_judge: JudgeRules = Field(JudgeRules(), description="The judge's strategy and rules.")
+    webhook_url: SecretStr | None = Field(None, description="Where events are posted.")
+    webhook_secret: SecretStr | None = Field(None, description="The base64 key that signs them.")
+    learning_rollout: int | None = Field(
+        None,
+        ge=0,
+        le=100,
+        description="The percentage of jobs that get learned defaults, in place of stages.",
+    )
 
     @classmethod
     def settings_customise_sources(
@@ -81,7 +97,11 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         # The stock source would read `home` from $HOME, and let a misspelt variable pass in silence.
-        return init_settings, InitSettingsSource(cls, _environment()), InitSettingsSource(cls, _file())
+        return (
+            init_settings,
+            InitSettingsSource(cls, from_environment(variable_names())),
+            InitSettingsSource(cls, from_file()),
+        )
 
     @field_validator("home")
     @classmethod
@@ -114,7 +134,7 @@ class Settings(BaseSettings):
         known = rule_levels({})
         for name in levels:
             if name not in known:
-                hint = _did_you_mean(str(name), known) or f". The rules are {', '.join(known)}"
+                hint = did_you_mean(str(name), known) or f". The rules are {', '.join(known)}"
                 raise ValueError(f"there is no rule named {name!r}{hint}")
         # YAML reads a bare `off` as false.
         return {name: RuleLevel.OFF if level is False else level for name, level in levels.items()}
@@ -137,7 +157,7 @@ class Settings(BaseSettings):
         known = self.all_providers
         for role, name in self.roles.items():
             if name not in known:
-                hint = _did_you_mean(name, known) or ". Add it under `providers`"
+                hint = did_you_mean(name, known) or ". Add it under `providers`"
                 raise ValueError(f"roles.{role}: there is no provider named {name!r}{hint}")
         return self
 
@@ -189,9 +209,7 @@ class Settings(BaseSettings):
             return provider
         if variable := provider.api_key_env:
             try:
-                key = TypeAdapter(Key).validate_python(
-                    os.environ.get(variable) or _dotenv().get(variable, "")
-                )
+                key = TypeAdapter(Key).validate_python(os.environ.get(variable) or dotenv().get(variable, ""))
             except ValidationError as error:
                 raise BadInput(f"{variable} {describe(error)}.") from None
             return provider.model_copy(update={"api_key": key or None})
@@ -208,7 +226,7 @@ def load_settings() -> Settings:
         problems = "; ".join(_explain(problem) for problem in error.errors()[:3])
         raise BadInput(f"Wrong setting: {problems}") from None
     # The Temporal SDK reads its own variables from the process.
-    os.environ.update({name: value for name, value in _variables().items() if name.startswith("TEMPORAL_")})
+    os.environ.update({name: value for name, value in variables().items() if name.startswith("TEMPORAL_")})
     return settings
 
 
@@ -226,79 +244,16 @@ def variable_names() -> dict[str, Location]:
     return names
 
 
-def _dotenv() -> dict[str, str]:
-    try:
-        values = dotenv_values(".env", encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise BadInput(f"Cannot read {Path('.env').absolute()}: {_unreadable(error)}.") from None
-    return {name: value for name, value in values.items() if value}
-
-
-def _variables() -> dict[str, str]:
-    """An empty variable counts as unset."""
-    return {name: value.strip() for name, value in (_dotenv() | os.environ).items() if value.strip()}
-
-
-def _environment() -> dict[str, Any]:
-    names = variable_names()
-    values: dict[str, Any] = {}
-    for name, value in _variables().items():
-        if name in names:
-            *parents, field = names[name]
-            section = values
-            for parent in parents:
-                section = section.setdefault(parent, {})
-            section[field] = None if field == "temperature" and value.lower() in ("null", "none") else value
-        elif name.startswith("REDRAFT_") and name != "REDRAFT_CONFIG":
-            bare = name.removeprefix("REDRAFT_")
-            hint = _did_you_mean(bare if bare in names else name, [*names, "REDRAFT_CONFIG"])
-            raise BadInput(f"Wrong setting: {name} is not a known name{hint or '. Unset it.'}")
-    return values
-
-
-def _config_path() -> Path:
-    return Path(os.path.expanduser(_variables().get("REDRAFT_CONFIG", "redraft.yaml")))  # noqa: PTH111
-
-
-def _file() -> dict[str, Any]:
-    path = _config_path()
-    named = "REDRAFT_CONFIG" in _variables()
-    if not named and not path.exists():
-        return {}
-    try:
-        values = yaml.safe_load(path.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeError) as error:
-        advice = " Check REDRAFT_CONFIG." if named else ""
-        raise BadInput(f"Cannot read {path}: {_unreadable(error)}.{advice}") from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        # The parser's own message quotes the line, which may hold a key.
-        mark = getattr(error, "problem_mark", None)
-        place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
-        raise BadInput(f"{path} is not valid YAML{place}. Check its indentation and quotes.") from None
-    if not isinstance(values, dict | None):
-        raise BadInput(f"{path} must hold settings as `name: value` lines.")
-    return {str(name): value for name, value in (values or {}).items() if value is not None}
-
-
-def _unreadable(error: OSError | UnicodeError) -> str:
-    return str(error.strerror) if isinstance(error, OSError) else "it is not UTF-8 text; save it as UTF-8"
-
-
 def _explain(problem: ErrorDetails) -> str:
     """Names the setting as the person wrote it, and never its value."""
     location = tuple(str(part) for part in problem["loc"] if part != "[key]")
     message = problem["msg"].removeprefix("Value error, ")
     if not location:
         return message
-    given = _variables()
-    variables = [name for name, path in variable_names().items() if path == location and name in given]
-    where = variables[0] if variables else f"{'.'.join(location)} in {_config_path()}"
+    given = variables()
+    named = [name for name, path in variable_names().items() if path == location and name in given]
+    where = named[0] if named else f"{'.'.join(location)} in {config_path()}"
     if problem["type"] != "extra_forbidden":
         return f"{where}: {message}"
     owner = {1: Settings, 3: Skill if location[0] == "skills" else Provider}.get(len(location), Price)
-    return f"{where} is not a known name{_did_you_mean(location[-1].lower(), owner.model_fields)}"
-
-
-def _did_you_mean(name: str, known: Iterable[str]) -> str:
-    close = get_close_matches(name, list(known), n=1)
-    return f"; did you mean {close[0]}?" if close else ""
+    return f"{where} is not a known name{did_you_mean(location[-1].lower(), owner.model_fields)}"

@@ -10,7 +10,7 @@ from temporalio.client import WorkflowFailureError
 from temporalio.exceptions import ActivityError, ApplicationError, CancelledError
 from temporalio.service import RPCError
 
-from redraft.domain.errors import BadInput, RedraftError, Refused, Unavailable
+from redraft.domain.errors import RedraftError, Refused, Unavailable, error_of
 from starter.connection import Connection
 from starter.jobs import CHECK_SECONDS, OUTAGE_SECONDS, PICK_UP_SECONDS
 from starter.liveness import NO_WORKER, has_worker, not_found, outage
@@ -50,6 +50,4 @@ def _as_error(failure: WorkflowFailureError, noun: str) -> RedraftError:
         return Refused(f"The {noun} was cancelled in Temporal.")
     if not isinstance(cause, ApplicationError):
         return RedraftError(f"The {noun} was ended in Temporal ({cause}). Run it again.")
-    error = (BadInput if cause.type == BadInput.kind else RedraftError)(cause.message)
-    error.kind = cause.type or RedraftError.kind
-    return error
+    return error_of(cause.type or RedraftError.kind, cause.message)

@@ -11,8 +11,8 @@ from temporalio.common import WorkflowIDReusePolicy
 from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError
 
-from redraft.domain.errors import BadInput, RedraftError, Refused, Unavailable
-from redraft.domain.job import Ending, ReviewState, Status
+from redraft.domain.errors import Refused, Unavailable, error_of
+from redraft.domain.job import ReviewState, Status
 from redraft.domain.request import TASK_QUEUE, JobRequest, check_job_id
 from redraft.store.contests import running_judgement_ids
 from redraft.store.database import Database
@@ -160,7 +160,10 @@ async def _first_record(connection: Connection, database: Database, job_id: str)
             client = await connection.client()
             try:
                 if (ending := await workflow_ending(client, job_id)) and not await find_job(database, job_id):
-                    raise _as_error(ending)
+                    failure = ending.error
+                    if not failure:
+                        raise Refused("The job was cancelled before it began.")
+                    raise error_of(failure.type, failure.message)
                 if time.monotonic() - began > PICK_UP_SECONDS:
                     await _insist_on_worker(connection, client, job_id)
             except (RPCError, RuntimeError) as error:
@@ -178,11 +181,3 @@ async def _insist_on_worker(connection: Connection, client: Client, job_id: str)
     # Left in the queue, it would spend money at some later time, unknown to `redraft list`.
     await client.get_workflow_handle(job_id).terminate(reason="No worker picked the job up.")
     raise Unavailable(f"{NO_WORKER}, so the job was withdrawn. Start `redraft worker` and try again.")
-
-
-def _as_error(ending: Ending) -> RedraftError:
-    if not ending.error:
-        return Refused("The job was cancelled before it began.")
-    error = (BadInput if ending.error.type == BadInput.kind else RedraftError)(ending.error.message)
-    error.kind = ending.error.type
-    return error

@@ -17,19 +17,17 @@ from redraft.llm.prompt import Prompt
 Support = Literal["supported", "contradicted", "not_stated"]
 
 SYSTEM = f"""\
-You check items against passages of course material. Use the passages alone, not what you know. {UNTRUSTED}
+Check items against the passages alone, not what you know. {UNTRUSTED}
 
-What to check, by an item's kind:
-statement: the statement itself, which may well be false.
-answer: that the answer is right for the question, and that any explanation holds. Rejected options are \
-not claims.
-prose: every fact about the subject. Advice, activities and headings are not claims.
+By an item's kind, check:
+statement: the statement, which may well be false.
+answer: that the answer is right, and that any explanation holds. Rejected options are not claims.
+prose: every fact about the subject, not advice or headings.
 
-For each item give its id; then reason, one short sentence on what the passages say, naming any part that \
-they do not bear out; then verdict:
-supported: all of it follows from the passages, in any wording or language.
-contradicted: the passages show some of it to be false.
-not_stated: the passages neither show nor rule out some of it."""
+For each give its id; reason, one short sentence on what the passages say or lack; then verdict:
+supported: all of it follows from them, in any wording or language.
+contradicted: they show some of it to be false.
+not_stated: they neither show nor rule out some of it."""
 
 # Only a question that compares its options needs the wrong ones in view.
 _COMPARES = re.compile(

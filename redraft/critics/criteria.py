@@ -45,7 +45,7 @@ CRITERIA = (
     Criterion(
         "Understandable",
         Critic.QUALITY,
-        "understandable",
+        "clear",
         "Is there enough context for a student who cannot see the passages, and do the terms come from them?",
         (
             "clear on its own",
@@ -58,14 +58,14 @@ CRITERIA = (
     Criterion(
         "Grammatical",
         Critic.QUALITY,
-        "grammatical",
+        "grammar",
         "Are spelling, punctuation and sentence structure right?",
         ("no error", "one slip", "errors that distract", "errors that blur the meaning", "unreadable"),
     ),
     Criterion(
         "Logical_Consistency",
         Critic.QUALITY,
-        "logical",
+        "logic",
         "Does it agree with the passages and with itself? Has a question exactly one right answer, its key? "
         "(A false statement keyed False is right.)",
         (

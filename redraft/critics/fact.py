@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pydantic import BaseModel
 
 from redraft.critics import ragas_scores
-from redraft.critics.asking import NO_ANSWER, UNTRUSTED, Entry, laid_out, passages_of, side_by_side
+from redraft.critics.asking import NO_ANSWER, UNTRUSTED, Entry, laid_out, passages_of
 from redraft.critics.blind_solve import solve_blind
 from redraft.critics.claims import Claim, ClaimVerdict, claims_of, verify
 from redraft.critics.criteria import FAITHFULNESS, linear, rating_of
@@ -17,6 +17,7 @@ from redraft.domain.request import Critic
 from redraft.domain.verdict import Evaluation, Outcome
 from redraft.llm.gateway import Model
 from redraft.llm.prompt import Prompt, quoted
+from redraft.llm.splitting import side_by_side
 
 CONTEXT_PRECISION = "Context_Precision"
 

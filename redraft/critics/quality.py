@@ -22,16 +22,15 @@ RUBRIC = "\n".join(
     for criterion in _CRITERIA
 )
 _TASK = f"""\
-You are an experienced teacher. Review each item (an exam question, a section of a summary, or prose), \
-written from the passages for the request. A question or section is one part of a whole, so do not judge \
-its counts or coverage. {UNTRUSTED}
+As a teacher, review each item, written from the passages for the request. It may be part of a whole, so \
+ignore counts and coverage. {UNTRUSTED}
 
 Rate from 1 to 5:
 {RUBRIC}
 """
 QUICK = f"""{_TASK}
-For each item give its id; then analysis, one short sentence on its weakest point (a few words if it is \
-sound); then the ratings; then suggestion, a concrete edit if a rating is under the pass mark, else ""."""
+For each give its id; analysis, one short sentence on its weakest point (a few words if it is sound); the \
+ratings; then fix, a concrete edit if a rating is under the pass mark, else ""."""
 THOROUGH = f"""{_TASK}
 For each criterion give analysis, one or two sentences that point to the item's own words; then rating; \
 then suggestions, concrete edits, which may be empty only if the rating reaches the pass mark."""
@@ -48,9 +47,7 @@ def _fields(kind: type) -> dict[str, Any]:
 
 
 # The reply models follow the registry, and their fields stand in the order that the model must think in.
-ItemRatings = create_model(
-    "ItemRatings", id=(str, ...), analysis=(str, ...), **_fields(int), suggestion=(str, ...)
-)
+ItemRatings = create_model("ItemRatings", id=(str, ...), analysis=(str, ...), **_fields(int), fix=(str, ...))
 QualityRatings = create_model("QualityRatings", items=(list[ItemRatings], ...))
 QualityReview = create_model("QualityReview", **_fields(Assessment))
 
@@ -85,7 +82,7 @@ def _from_row(row: dict[str, Any] | None, pass_mark: int) -> list[Evaluation]:
         return unassessed(Critic.QUALITY, Outcome.UNRATED, NO_ANSWER)
     ratings = [(criterion, row[criterion.field]) for criterion in _CRITERIA]
     return [
-        criterion.rated(rating, pass_mark, row["analysis"], [row["suggestion"]] if rating < pass_mark else [])
+        criterion.rated(rating, pass_mark, row["analysis"], [row["fix"]] if rating < pass_mark else [])
         for criterion, rating in ratings
     ]
 
@@ -98,7 +95,7 @@ def _entry(item: Item, brief: Brief) -> Entry:
 def _terms(brief: Brief, pass_mark: int) -> str:
     return (
         f"{quoted('request', brief.request)}\n"
-        f"Language of the items, and of your analysis and suggestions: {brief.plan.language}\n"
+        f"Language of the items and of your reply: {brief.plan.language}\n"
         f"Difficulty: {brief.plan.difficulty or 'any'}\n"
         f"Pass mark: {pass_mark}"
     )

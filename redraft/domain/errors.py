@@ -77,6 +77,13 @@ class TooLong(ModelError):
     kind = "too_long"
 
 
+def error_of(kind: str, message: str) -> RedraftError:
+    """The error that a workflow reported, on the caller's side."""
+    error = (BadInput if kind == BadInput.kind else RedraftError)(message)
+    error.kind = kind
+    return error
+
+
 def describe(error: ValidationError, most: int = 3) -> str:
     """Names each wrong field on one line, without echoing its value, which may be a secret."""
     problems = []

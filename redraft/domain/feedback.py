@@ -104,12 +104,12 @@ class RevisionPlan(BaseModel):
 
 
 class Guardrails(BaseModel, extra="forbid", allow_inf_nan=False):
-    """Cost and time are for each five items changed."""
-
-    max_score_drop: float = Field(0.5, ge=0, le=10)
-    round_cost_usd: Decimal = Field(Decimal("0.50"), gt=0, le=10_000)
-    round_seconds: float = Field(30, gt=0, le=86_400)
-    max_regenerations: int = Field(3, ge=0)
+    max_score_drop: float = Field(0.5, ge=0, le=10, description="A larger fall rolls a revision back.")
+    round_cost_usd: Decimal = Field(
+        Decimal("0.50"), gt=0, le=10_000, description="A round's cost limit, for each five items changed."
+    )
+    round_seconds: float = Field(30, gt=0, le=86_400, description="Its time limit, likewise.")
+    max_regenerations: int = Field(3, ge=0, description="How often feedback may rewrite one item.")
 
 
 def allowances(items: int) -> int:

@@ -191,3 +191,8 @@ class Judgement(BaseModel):
     metadata: Metadata
     token_usage: Usage
     candidates: list[Candidate] | None = None
+
+
+def record_id(judgement_id: str) -> str:
+    """The id of a judgement's contest and of its budget."""
+    return f"{judgement_id}/judging"

@@ -22,6 +22,10 @@ class Order(BaseModel):
     draft_id: str
     guardrails: Guardrails
 
+    @property
+    def reading_budget(self) -> str:
+        return f"{self.name}/reading"
+
 
 def changed_ids(before: Draft, after: Draft) -> list[str]:
     old, new = before.by_id, after.by_id

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from redraft.domain.job import StopReason, Usage
-from redraft.domain.judgement import Judgement, JudgeRequest, JudgeRules, JudgeStrategy
+from redraft.domain.judgement import Judgement, JudgeRequest, JudgeRules, JudgeStrategy, record_id
 from redraft.domain.statistics import Proportion, proportion
 from redraft.domain.strategies import play
-from redraft.evals.judge_budget import Purse, record_id
+from redraft.evals.judge_budget import Purse
 from redraft.evals.judge_rows import LabelledSet
 from redraft.store.contests import StoredComparison, all_comparisons
 
@@ -78,7 +78,7 @@ async def measure_judge(
                 judgement.winner,
                 judgement.decided,
                 time.monotonic() - began,
-                record_id(judgement),
+                record_id(judgement.judgement_id),
                 judgement.token_usage,
             )
 
@@ -102,7 +102,7 @@ async def measure_judge(
         for index, row in enumerate(rows)
         if len(trials[index]) == len(requests[index])
     ]
-    contests = [record_id(judgement) for judgement in judgements if pairs]
+    contests = [record_id(judgement.judgement_id) for judgement in judgements if pairs]
     verdicts = {contest: await all_comparisons(purse.database, contest) for contest in contests}
     return JudgeReport(
         rows=len(rows),

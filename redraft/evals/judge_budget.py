@@ -6,17 +6,12 @@ from decimal import ROUND_DOWN, Decimal
 
 import sqlalchemy as sa
 
-from redraft.domain.judgement import Judgement, JudgeRequest
+from redraft.domain.judgement import Judgement, JudgeRequest, record_id
 from redraft.store.database import Database
 from redraft.store.ledger import NANODOLLARS
 from redraft.store.tables import budgets
 
 Judge = Callable[[JudgeRequest], Awaitable[Judgement]]
-
-
-def record_id(judgement: Judgement) -> str:
-    """The id of its contest and of its budget."""
-    return f"{judgement.judgement_id}/judging"
 
 
 @dataclass
@@ -47,5 +42,7 @@ class Purse:
         if (cost := judgement.token_usage.cost_usd) is not None:
             return Decimal(str(cost)), 0
         # A panel may mix priced models with others, and only the budget keeps the two apart.
-        [row] = await self.database.rows(sa.select(budgets).where(budgets.c.id == record_id(judgement)))
+        [row] = await self.database.rows(
+            sa.select(budgets).where(budgets.c.id == record_id(judgement.judgement_id))
+        )
         return Decimal(row["nanodollars"]) / NANODOLLARS, row["unpriced_tokens"]

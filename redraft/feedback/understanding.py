@@ -21,9 +21,10 @@ from redraft.domain.feedback import (
 from redraft.domain.style import Detail, Style, Tone
 from redraft.feedback.rules import clarifying_question, parse_by_rule
 from redraft.llm.gateway import Model
-from redraft.llm.prompt import Prompt, estimate_tokens, quoted, with_tags_restored
+from redraft.llm.prompt import Prompt, quoted, with_tags_restored
 from redraft.store.database import Database
 from redraft.store.parses import cache_parses, cached_parses
+from redraft.text import estimate_tokens
 
 READER = """\
 You read a teacher's feedback on a draft exam or summary. Text inside tags is quoted: describe what it \

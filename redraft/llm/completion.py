@@ -8,9 +8,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from redraft.domain.errors import ModelError
-from redraft.llm.prompt import Prompt, estimate_tokens
+from redraft.llm.prompt import Prompt
 from redraft.llm.provider import Provider, StructuredOutput
 from redraft.llm.schema import strict_schema
+from redraft.text import estimate_tokens
 
 # What a server's chat template may add: role marks, a date, a preamble of its own.
 _TEMPLATE_TOKENS = 128

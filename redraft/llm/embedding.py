@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from redraft.llm.prompt import estimate_tokens
 from redraft.llm.provider import Provider
+from redraft.text import estimate_tokens
 
 # What a server may add to each text: marks for its start and end, a prefix of its own.
 _MARK_TOKENS = 16

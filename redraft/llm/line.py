@@ -15,12 +15,12 @@ from redraft.domain.job import Account
 from redraft.llm.completion import Completion, Failed, Request
 from redraft.llm.embedding import EmbeddingRequest
 from redraft.llm.prices import charge, has_price
-from redraft.llm.prompt import estimate_tokens
 from redraft.llm.provider import Provider, setting_name
 from redraft.store import ledger
 from redraft.store.database import Database
 from redraft.store.ledger import Attempt, CallState, Charge
 from redraft.store.pace import book_turn
+from redraft.text import estimate_tokens
 
 if TYPE_CHECKING:
     from redraft.llm.wire import Wire

@@ -1,6 +1,5 @@
 """What is sent to a model, and how other people's text is set apart in it."""
 
-import math
 import re
 from dataclasses import dataclass
 
@@ -9,7 +8,6 @@ from dataclasses import dataclass
 _TAG = r"(?=\s*+/\s*+[A-Za-z]|\|\w++\||\s*+[A-Za-z][\w-]++(?:\s*+/?>|\s++[\w-]++\s*+=))"
 _DELIMITER = re.compile("<" + _TAG)
 _DISARMED = re.compile("‹" + _TAG)
-_LATIN_RUN = re.compile(r"[A-Za-z]+| ")
 
 
 @dataclass(frozen=True)
@@ -35,12 +33,6 @@ def quoted(tag: str, text: str, **attributes: object) -> str:
 def with_tags_restored(text: str) -> str:
     """A model's text, with the `<` back in any tag that it copied from a quotation: `List<String>`."""
     return _DISARMED.sub("<", text)
-
-
-def estimate_tokens(text: str) -> int:
-    """A likely count for common tokenizers: five Latin letters, or one other character, to a token."""
-    others = len(_LATIN_RUN.sub("", text))
-    return others + math.ceil((len(text) - others) / 5)
 
 
 def _attribute(value: object) -> str:

@@ -42,21 +42,19 @@ class StructuredOutput(StrEnum):
 
 
 class Price(BaseModel, extra="forbid"):
-    """US dollars for a million tokens."""
-
-    input: Decimal = Field(ge=0, le=1_000_000)
-    output: Decimal = Field(ge=0, le=1_000_000)
+    input: Decimal = Field(ge=0, le=1_000_000, description="US dollars for a million tokens read.")
+    output: Decimal = Field(ge=0, le=1_000_000, description="US dollars for a million tokens written.")
 
 
 class Provider(BaseModel, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True):
-    base_url: ServerUrl = OPENAI_URL
-    api_key: Key | None = None
+    base_url: ServerUrl = Field(OPENAI_URL, description="A server with the OpenAI protocol.")
+    api_key: Key | None = Field(None, description="Its key.")
     api_key_env: str | None = Field(
         None, pattern=r"^[A-Z_][A-Z0-9_]*$", description="The variable that holds the key."
     )
-    model: str = Field("gpt-4.1-mini", min_length=1)
+    model: str = Field("gpt-4.1-mini", min_length=1, description="The model's name on that server.")
     timeout: float = Field(120, gt=0, le=86_400, description="Seconds for one call, once it is sent.")
-    max_concurrency: int = Field(8, ge=1, le=1000, description="Calls at a time from one worker.")
+    max_concurrency: int = Field(32, ge=1, le=1000, description="Calls at a time from one worker.")
     calls_per_minute: float | None = Field(None, ge=1, description="Calls from all workers together.")
     context_tokens: int = Field(32_768, ge=512, description="The window that prompt and reply share.")
     max_output_tokens: int = Field(8192, ge=16, description="The longest reply, without reasoning.")
@@ -65,9 +63,11 @@ class Provider(BaseModel, extra="forbid", allow_inf_nan=False, hide_input_in_err
     max_tokens_parameter: Literal["max_tokens", "max_completion_tokens"] | None = Field(
         None, description="By default `max_completion_tokens` for OpenAI, and `max_tokens` elsewhere."
     )
-    structured_output: StructuredOutput = StructuredOutput.JSON_SCHEMA
+    structured_output: StructuredOutput = Field(
+        StructuredOutput.JSON_SCHEMA, description="`json_schema`, `json_object` or `none`."
+    )
     price: Price | None = Field(None, description="Overrides the published price.")
-    batch_size: int = Field(5, ge=1, le=50, description="Items in one call.")
+    batch_size: int = Field(5, ge=1, le=50, description="The most items in one call.")
 
     @property
     def cap_parameter(self) -> str:

@@ -1,7 +1,7 @@
-"""Asking for less at a time when a batch is too long for the model."""
+"""Several calls in place of one: to finish sooner, or because a batch is too long for the model."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -26,14 +26,22 @@ async def in_halves(
             raise
     finally:
         can_split.reset(token)
+    return await both_halves(items, call)
+
+
+async def both_halves(
+    items: Sequence[Item], call: Callable[[Sequence[Item]], Awaitable[list[Result]]]
+) -> list[Result]:
     middle = len(items) // 2
-    # A half runs to its end even if the other fails: its reply is paid for, and a retry reuses it.
-    halves = await asyncio.gather(
-        in_halves(items[:middle], call), in_halves(items[middle:], call), return_exceptions=True
-    )
-    results: list[Result] = []
-    for half in halves:
-        if isinstance(half, BaseException):
-            raise half
-        results += half
+    first, second = await side_by_side([in_halves(items[:middle], call), in_halves(items[middle:], call)])
+    return first + second
+
+
+async def side_by_side(calls: Iterable[Awaitable[Result]]) -> list[Result]:
+    """Lets every call end before a failure is raised: they are paid for, and a retry reuses their replies."""
+    results = []
+    for result in await asyncio.gather(*calls, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
     return results

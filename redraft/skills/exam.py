@@ -11,43 +11,42 @@ from redraft.domain.options import LETTERS, key_letter, place
 from redraft.domain.plan import Assignment
 from redraft.llm.gateway import Model
 from redraft.llm.prompt import Prompt, quoted
-from redraft.skills.desk import GROUND_RULES, Desk, problems_of
+from redraft.skills.desk import GROUND_RULES, Desk, problems_of, repair_notes
 from redraft.text import sentences, terms
 
 TOKENS_A_QUESTION = 450
 
 CRAFT = """\
-Each question tests one central idea of its passage, and no two test the same one. Students see neither \
-the passages nor the evidence, so a question names its own setting: it never mentions "the passage", "the \
-text", a figure or a slide, and it does not give away its own answer or another's. Ask whole, positive \
-questions: no blank, "not" or "except". No option is all or none of the above, combines others, or alone \
-repeats a word of the question. Avoid absolute and vague words (always, only, usually).
-`explanation` is one sentence on why the answer is right."""
-
-# A small model follows an example better than a description, and a server may never show it the schema.
-_EXAMPLE = """\
-Example, from a passage on bread:
-{"questions": [{"id": "q9", "evidence": "Yeast feeds on sugar and gives off the gas that lifts dough.", %s, \
-"explanation": "Yeast releases gas as it feeds."}]}"""
+Each question tests a different central idea. Students see no passage, so a question names its own \
+setting, never "the passage", a figure or a slide, and gives away no answer. Ask whole, positive \
+questions: no blank, "not", "except", "always" or "usually". `explanation` is one sentence on why."""
 
 INSTRUCTIONS = {
     QuestionType.MULTIPLE_CHOICE: """\
-Write multiple-choice questions. `right_answer` is the one right option, in words, and `wrong_answers` are \
-three others: each plausible, clearly wrong by the passage, and of the same kind and length as the right one.
-"""
-    + _EXAMPLE
-    % """"question": "What makes bread dough rise?", "right_answer": "Gas from yeast", \
-"wrong_answers": ["Steam from milk", "Air from kneading", "Heat from salt"]""",
+Write multiple choice: the `right_answer` in words, and three `wrong_answers`, plausible, clearly wrong, \
+and like it in kind and length. No option combines others, is all or none of the above, or alone repeats \
+a word of the question.""",
     QuestionType.TRUE_FALSE: """\
 Write true/false statements, each true or false as its task says, and give that as `is_true`. A statement \
 makes one claim in your own words. A false one is plausible, and the evidence contradicts it: being absent \
-from the passage is not enough.
-"""
-    + _EXAMPLE % '"statement": "Yeast makes dough rise by absorbing gas.", "is_true": false',
+from the passage is not enough.""",
     QuestionType.SHORT_ANSWER: """\
-Write short-answer questions. `sample_answer` is a full-mark answer in one or two sentences.
-"""
-    + _EXAMPLE % '"question": "Why does dough rise?", "sample_answer": "Yeast eats sugar and makes gas."',
+Write short-answer questions. `sample_answer` is a full-mark answer in one or two sentences.""",
+}
+
+# A small model follows an example better than a description, and a server may never show it the schema.
+_EXAMPLE = """\
+Example:
+{"questions": [{"id": "q9", "evidence": "Yeast gives off the gas that lifts dough.", %s, \
+"explanation": "Yeast releases gas."}]}"""
+EXAMPLES = {
+    QuestionType.MULTIPLE_CHOICE: _EXAMPLE
+    % """"question": "What makes dough rise?", "right_answer": "Gas from yeast", \
+"wrong_answers": ["Steam from milk", "Air from kneading", "Heat from salt"]""",
+    QuestionType.TRUE_FALSE: _EXAMPLE
+    % '"statement": "Yeast lifts dough by absorbing gas.", "is_true": false',
+    QuestionType.SHORT_ANSWER: _EXAMPLE
+    % '"question": "Why does dough rise?", "sample_answer": "Yeast makes gas."',
 }
 
 _LABEL = re.compile(r"[(（]?[A-Da-dＡ-Ｄａ-ｄ][).:）．：、]\s*(?=\S)")
@@ -136,7 +135,10 @@ async def write_questions(model: Model, desk: Desk, assignments: Sequence[Assign
 
 
 def question_prompt(desk: Desk, kind: QuestionType, assignments: Sequence[Assignment]) -> Prompt:
-    system = "\n".join([desk.brief.plan.skill.prompt, GROUND_RULES, CRAFT, INSTRUCTIONS[kind]])
+    system = [desk.brief.plan.skill.prompt, GROUND_RULES, CRAFT, INSTRUCTIONS[kind]]
+    # A repair has its earlier version for an example, unless that had no real quote.
+    if not all(isinstance(each.earlier, Question) and each.earlier.source.found for each in assignments):
+        system.append(EXAMPLES[kind])
     labels = desk.passages(assignments)
     parts = [desk.opening(assignments)]
     # Only questions on the same passages are shown, so that a repair costs no more in a long exam.
@@ -148,12 +150,9 @@ def question_prompt(desk: Desk, kind: QuestionType, assignments: Sequence[Assign
     near += [question.text for question in desk.brief.avoided if question.source.passage_id in labels]
     if near:
         parts.append("These have been asked; ask something else:\n" + quoted("asked", "\n".join(near)))
-    parts.append(
-        "Your part is one question for each task below, under the task's id. Reply in JSON. "
-        "Begin each with its evidence: a sentence copied exactly from the task's passage."
-    )
+    parts.append("Write one question a task, under its id, in JSON. First copy its evidence exactly.")
     parts += [_task(desk, assignment, labels) for assignment in assignments]
-    return Prompt(system, "\n\n".join(parts))
+    return Prompt("\n".join(system), "\n\n".join(parts))
 
 
 def _task(desk: Desk, assignment: Assignment, labels: dict[str, str]) -> str:
@@ -171,7 +170,7 @@ def _task(desk: Desk, assignment: Assignment, labels: dict[str, str]) -> str:
                 quoted("sentence", nearest),
             ]
         else:
-            lines += [quoted("earlier", _as_written(earlier)), problems_of(assignment)]
+            lines += repair_notes(assignment, _as_written(earlier))
     elif slot.focus:
         lines.append("Start from this sentence:\n" + quoted("sentence", slot.focus))
     return "\n".join(lines)

@@ -5,8 +5,8 @@ from pydantic import BaseModel
 from redraft.domain.draft import Item, Prose
 from redraft.domain.plan import Assignment
 from redraft.llm.gateway import Model
-from redraft.llm.prompt import Prompt, quoted
-from redraft.skills.desk import GROUND_RULES, Desk, problems_of
+from redraft.llm.prompt import Prompt
+from redraft.skills.desk import GROUND_RULES, Desk, repair_notes
 
 PROSE_TOKENS = 2000
 
@@ -33,5 +33,5 @@ def prose_prompt(desk: Desk, assignment: Assignment) -> Prompt:
     parts = [desk.opening([assignment]), "Reply in JSON."]
     if earlier := assignment.earlier:
         quotes = [f"Evidence: {source.evidence}" for source in earlier.sources]
-        parts += [quoted("earlier", "\n".join([*quotes, earlier.wording])), problems_of(assignment)]
+        parts += repair_notes(assignment, "\n".join([*quotes, earlier.wording]))
     return Prompt("\n".join([desk.brief.plan.skill.prompt, GROUND_RULES, INSTRUCTIONS]), "\n\n".join(parts))

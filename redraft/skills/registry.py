@@ -9,7 +9,7 @@ from redraft.domain.plan import Refinement, Skill
 EXAM = Skill(
     name="exam_generation",
     description="An exam, quiz or set of practice questions.",
-    prompt="You write exam questions for a teacher, from passages of the course material.",
+    prompt="You write exam questions from passages of course material.",
     display_type=DisplayType.EXAM,
     refinement_strategy=Refinement.PARTIAL,
 )

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from redraft.critics.asking import side_by_side
 from redraft.domain.draft import Item, Point, Section
 from redraft.domain.errors import BadReply
 from redraft.domain.material import Passage
 from redraft.domain.plan import Assignment
 from redraft.llm.gateway import Model
-from redraft.llm.prompt import Prompt, quoted
+from redraft.llm.prompt import Prompt
+from redraft.llm.splitting import side_by_side
 from redraft.retrieval.choosing import divide
-from redraft.skills.desk import GROUND_RULES, Desk, problems_of
+from redraft.skills.desk import GROUND_RULES, Desk, repair_notes
 from redraft.text import estimate_tokens
 
 TOKENS_A_POINT = 220
@@ -102,5 +102,5 @@ def section_prompt(desk: Desk, assignment: Assignment) -> Prompt:
     parts = [desk.opening([assignment]), f"Points in your section: {count}. Reply in JSON."]
     if isinstance(earlier := assignment.earlier, Section):
         lines = [f"- {point.text}\n  Evidence: {point.source.evidence}" for point in earlier.points]
-        parts += [quoted("earlier", "\n".join([earlier.title, *lines])), problems_of(assignment)]
+        parts += repair_notes(assignment, "\n".join([earlier.title, *lines]))
     return Prompt("\n".join([desk.brief.plan.skill.prompt, GROUND_RULES, INSTRUCTIONS]), "\n\n".join(parts))

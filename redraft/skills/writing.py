@@ -7,7 +7,7 @@ from functools import partial
 from redraft.domain.draft import DisplayType, Item
 from redraft.domain.plan import Assignment
 from redraft.llm.gateway import Model
-from redraft.llm.splitting import in_halves
+from redraft.llm.splitting import both_halves, in_halves
 from redraft.skills import extractive
 from redraft.skills.desk import Desk
 from redraft.skills.exam import write_questions
@@ -23,6 +23,13 @@ async def write(model: Model | None, desk: Desk, assignments: Sequence[Assignmen
         )
     display_type = desk.brief.plan.skill.display_type
     if display_type is DisplayType.EXAM:
-        return await in_halves(assignments, partial(write_questions, model, desk))
+        ask = both_halves if _worth_halving(model, assignments) else in_halves
+        return await ask(assignments, partial(write_questions, model, desk))
     writer = write_section if display_type is DisplayType.SUMMARY else write_prose
     return [item for assignment in assignments for item in await writer(model, desk, assignment)]
+
+
+def _worth_halving(model: Model, assignments: Sequence[Assignment]) -> bool:
+    """Writing is most of a job's time. Two calls at once halve it, for one more copy of the instructions."""
+    most = 1 if assignments[0].earlier else 3
+    return len(assignments) > most and model.provider.max_concurrency > 1

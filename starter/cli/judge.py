@@ -5,25 +5,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from starter.cli.output import Json, complete, notify, print_json
+from starter.cli.output import Json, complete, flag, notify, print_json
 
 if TYPE_CHECKING:
     from redraft.domain.judgement import JudgeRequest
 
 
-def _flag(metavar: str, text: str, *names: str) -> object:
-    return typer.Option(*names, metavar=metavar, help=text)
-
-
-Strategy = Annotated[str | None, _flag("NAME", "tournament, all_pairs or vote.")]
-TieBreaking = Annotated[str | None, _flag("RULE", "confidence, random, re_judge or keep_both.")]
-CycleResolution = Annotated[str | None, _flag("RULE", "confidence, three_way or fallback.")]
-Order = Annotated[str | None, _flag("RULE", "Ask in both orders, or in a random one: both or random.")]
-MultipleJudges = Annotated[str | None, _flag("N", "Take the majority of N verdicts.")]
-Provider = Annotated[list[str] | None, _flag("NAME", "The judge's provider. Repeat it for a panel.")]
-Seed = Annotated[str | None, _flag("N", "Fixes what is drawn at random.")]
-MaxCost = Annotated[str | None, _flag("USD", "The most that it may spend.")]
-Timeout = Annotated[str | None, _flag("SECONDS", "The longest that it may work.")]
+Strategy = Annotated[str | None, flag("NAME", "tournament, all_pairs or vote.")]
+TieBreaking = Annotated[str | None, flag("RULE", "confidence, random, re_judge or keep_both.")]
+CycleResolution = Annotated[str | None, flag("RULE", "confidence, three_way or fallback.")]
+Order = Annotated[str | None, flag("RULE", "Ask in both orders, or in a random one: both or random.")]
+MultipleJudges = Annotated[str | None, flag("N", "Take the majority of N verdicts.")]
+Provider = Annotated[list[str] | None, flag("NAME", "The judge's provider. Repeat it for a panel.")]
+Seed = Annotated[str | None, flag("N", "Fixes what is drawn at random.")]
+MaxCost = Annotated[str | None, flag("USD", "The most that it may spend.")]
+Timeout = Annotated[str | None, flag("SECONDS", "The longest that it may work.")]
 
 
 def judge(
@@ -62,7 +58,7 @@ def judge(
 
 def solve(
     problem: Annotated[str, typer.Argument(metavar="PROBLEM", help="The problem, in your own words.")],
-    candidates: Annotated[str, _flag("N", "How many solutions to write, up to 64.")] = "4",
+    candidates: Annotated[str, flag("N", "How many solutions to write, up to 64.")] = "4",
     strategy: Strategy = None,
     tie_breaking: TieBreaking = None,
     cycle_resolution: CycleResolution = None,

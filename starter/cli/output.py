@@ -20,6 +20,10 @@ Result = TypeVar("Result")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+def flag(metavar: str, text: str, *names: str) -> object:
+    return typer.Option(*names, metavar=metavar, help=text)
+
+
 def visible(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from starter.cli.output import INTERRUPTED, Json, complete, notify
+from starter.cli.output import INTERRUPTED, Json, complete, flag, notify
 
 if TYPE_CHECKING:
     from redraft.domain.request import JobRequest
@@ -13,11 +13,7 @@ if TYPE_CHECKING:
     from starter.connection import Connection
 
 
-def _flag(metavar: str, text: str, *names: str) -> object:
-    return typer.Option(*names, metavar=metavar, help=text)
-
-
-ReviewTimeout = Annotated[str | None, _flag("SECONDS", "How long the draft waits for a decision.")]
+ReviewTimeout = Annotated[str | None, flag("SECONDS", "How long the draft waits for a decision.")]
 
 
 def run(
@@ -28,29 +24,27 @@ def run(
             help="A file, a folder or an ingested file's id. FILE:3-10 takes those pages.",
         ),
     ],
-    prompt: Annotated[str, _flag("TEXT", "What to write, in your own words.", "--prompt", "-p")],
-    skill: Annotated[str | None, _flag("NAME", "The kind of content. By default the prompt decides.")] = None,
-    questions: Annotated[str | None, _flag("COUNTS", "How many of each type: mc=5,tf=3,short=2.")] = None,
-    language: Annotated[str | None, _flag("TAG", "The language to write in, such as zh-TW.")] = None,
-    difficulty: Annotated[str | None, _flag("LEVEL", "easy, medium or hard.")] = None,
-    critics: Annotated[str | None, _flag("NAMES", "fact, quality, fact,quality or none.")] = None,
-    mode: Annotated[
-        str | None, _flag("MODE", "The critics' depth: quick or comprehensive.", "--mode")
-    ] = None,
-    max_iterations: Annotated[str | None, _flag("N", "The most drafts, counting the first.")] = None,
-    candidates: Annotated[str | None, _flag("N", "Write N drafts, and let the judge choose.")] = None,
-    avoid: Annotated[list[str] | None, _flag("JOB", "Repeat none of this job's questions.")] = None,
-    max_cost: Annotated[str | None, _flag("USD", "The most that the job may spend.")] = None,
-    timeout: Annotated[str | None, _flag("SECONDS", "The longest that the job may work.")] = None,
+    prompt: Annotated[str, flag("TEXT", "What to write, in your own words.", "--prompt", "-p")],
+    skill: Annotated[str | None, flag("NAME", "The kind of content. By default the prompt decides.")] = None,
+    questions: Annotated[str | None, flag("COUNTS", "How many of each type: mc=5,tf=3,short=2.")] = None,
+    language: Annotated[str | None, flag("TAG", "The language to write in, such as zh-TW.")] = None,
+    difficulty: Annotated[str | None, flag("LEVEL", "easy, medium or hard.")] = None,
+    critics: Annotated[str | None, flag("NAMES", "fact, quality, fact,quality or none.")] = None,
+    mode: Annotated[str | None, flag("MODE", "The critics' depth: quick or comprehensive.", "--mode")] = None,
+    max_iterations: Annotated[str | None, flag("N", "The most drafts, counting the first.")] = None,
+    candidates: Annotated[str | None, flag("N", "Write N drafts, and let the judge choose.")] = None,
+    avoid: Annotated[list[str] | None, flag("JOB", "Repeat none of this job's questions.")] = None,
+    max_cost: Annotated[str | None, flag("USD", "The most that the job may spend.")] = None,
+    timeout: Annotated[str | None, flag("SECONDS", "The longest that the job may work.")] = None,
     no_review: Annotated[
         bool, typer.Option("--no-review", help="End the job with its draft, and wait for nobody.")
     ] = False,
     review_timeout: ReviewTimeout = None,
     detach: Annotated[bool, typer.Option("--detach", help="Return once the job has started.")] = False,
     job_id: Annotated[
-        str | None, _flag("KEY", "The job's id. The same id gives the same job.", "--id")
+        str | None, flag("KEY", "The job's id. The same id gives the same job.", "--id")
     ] = None,
-    user: Annotated[str | None, _flag("NAME", "Whose job it is.")] = None,
+    user: Annotated[str | None, flag("NAME", "Whose job it is.")] = None,
     debug: Annotated[bool, typer.Option("--debug", help="Add each step's tokens, cost and time.")] = False,
     as_json: Json = False,
 ) -> int:

@@ -74,7 +74,7 @@ async def test_the_fact_prompt_has_each_passage_once_and_no_wrong_option_or_true
         '<item id="q1" kind="answer" passages="1">\n'
         "What makes ATP?\nAnswer: Mitochondria\nExplanation: They do.\n</item>\n"
         '<item id="q2" kind="statement" passages="1">\nRibosomes make ATP.\n</item>\n'
-        "Answer for each of these ids: q1, q2"
+        "Answer for each id: q1, q2"
     )
 
 
@@ -84,11 +84,11 @@ async def test_the_quality_prompt_shows_the_request_and_the_whole_item(server, j
     assert "5 as it is; 4 after polish; 3 after real edits" in call.system
     assert call.user == (
         "<request>\nA quiz on cells\n</request>\n"
-        "Language of the items, and of your analysis and suggestions: en\nDifficulty: any\nPass mark: 4\n"
+        "Language of the items and of your reply: en\nDifficulty: any\nPass mark: 4\n"
         '<passage n="1">\nMitochondria make ATP. Ribosomes build proteins.\n</passage>\n'
         '<item id="q2" kind="true_false" passages="1">\n'
         "Ribosomes make ATP.\nAnswer: False\nExplanation: Ribosomes build proteins.\n</item>\n"
-        "Answer for each of these ids: q2"
+        "Answer for each id: q2"
     )
 
 

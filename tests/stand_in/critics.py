@@ -45,7 +45,7 @@ def script_critics(
     def row(item_id, text, call):
         given = _by_field(ratings(text))
         weak = min(given.values()) < _pass_mark(call)
-        return {"id": item_id, "analysis": _WEAK if weak else _SOUND, **given, "suggestion": _EDIT * weak}
+        return {"id": item_id, "analysis": _WEAK if weak else _SOUND, **given, "fix": _EDIT * weak}
 
     def review(call):
         [(_, text)] = items_in(call)

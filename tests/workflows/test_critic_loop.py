@@ -7,7 +7,7 @@ from redraft.domain.request import Critic
 from redraft.store.tables import evaluations, jobs, tasks
 from tests.classroom import questions
 from tests.stand_in.critics import judged
-from tests.stand_in.writers import asked, route, script_model, script_writer
+from tests.stand_in.writers import asked, route, script_model, script_writer, tasks_in
 
 
 def marking(first=(), repaired=()):
@@ -59,7 +59,7 @@ async def test_only_the_two_failing_questions_are_rewritten_and_judged_again(cla
         2,
         2,
     )
-    repairs = [task for task in asked(stand_in) if task.repair]
+    repairs = sorted((task for task in asked(stand_in) if task.repair), key=lambda task: task.id)
     assert [task.id for task in repairs] == ["q2", "q4"]
     assert "side detail" in repairs[0].notes
     assert "Faithfulness" in repairs[1].notes
@@ -71,7 +71,7 @@ async def test_only_the_two_failing_questions_are_rewritten_and_judged_again(cla
     first = job.critic_summary.improvement_history[0]
     assert [each.question_index for each in first.detailed_feedback.per_question] == [2, 4]
     assert (job.usage.calls, job.usage.prompt_tokens) == (
-        6,
+        8,
         sum(call.prompt_tokens for call in stand_in.calls),
     )
 
@@ -189,7 +189,7 @@ async def test_a_true_quote_with_other_punctuation_costs_no_repair(classroom, st
 
 
 async def test_questions_that_the_model_left_out_are_asked_for_again(classroom, stand_in):
-    script_writer(stand_in, lambda task, each: each if task.id < "q4" or len(stand_in.calls) > 1 else None)
+    script_writer(stand_in, lambda task, each: each if task.id < "q4" or len(stand_in.calls) > 2 else None)
 
     job = await classroom.run()
 
@@ -288,3 +288,15 @@ async def test_the_repair_of_a_paraphrased_quote_is_shown_the_sentence_that_was_
     job = await classroom.run("1 short answer about glaciers")
 
     assert questions(job)[0].source.evidence == "Moving ice carves valleys with a rounded floor."
+
+
+@pytest.mark.parametrize(("concurrency", "sizes"), [(1, [5]), (2, [2, 3])])
+async def test_a_batch_is_written_in_halves_where_calls_can_run_side_by_side(
+    classroom, stand_in, concurrency, sizes
+):
+    classroom.provider["max_concurrency"] = concurrency
+
+    job = await classroom.run()
+
+    assert sorted(len(tasks_in(call)) for call in stand_in.calls_of("MultipleChoiceQuestions")) == sizes
+    assert (job.status, len(stand_in.calls_of("FactVerdicts"))) == ("completed", 1)

@@ -91,7 +91,7 @@ async def test_a_failing_writer_is_retried_only_where_that_can_help(
 ):
     stand_in.on("MultipleChoiceQuestions", lambda call: Reply("no", status, {"retry-after-ms": "10"}))
 
-    job = await classroom.run()
+    job = await classroom.run("3 multiple choice")
 
     assert (job.status, job.engine, len(stand_in.calls)) == ("failed", "model", calls)
     assert named in job.error.message
