@@ -1,10 +1,11 @@
 """Finds out whether the namespace has Redraft's search attributes."""
 
 import time
+from contextlib import suppress
 from datetime import timedelta
 
 from temporalio.client import Client
-from temporalio.service import RPCError
+from temporalio.service import RPCError, RPCStatusCode
 
 from redraft.domain.listing import Attribute
 
@@ -16,7 +17,9 @@ async def has_attributes(client: Client) -> bool:
     query = " AND ".join(f"{attribute} = 'none'" for attribute in Attribute)
     try:
         await client.count_workflows(query, rpc_timeout=timedelta(seconds=3))
-    except RPCError:
+    except RPCError as error:
+        if error.status is not RPCStatusCode.INVALID_ARGUMENT:
+            raise
         return False
     return True
 
@@ -30,6 +33,8 @@ class Listing:
 
     async def is_possible(self) -> bool:
         if time.monotonic() >= self._stale_at:
-            self._answer = await has_attributes(self._client)
-            self._stale_at = time.monotonic() + _FRESH_SECONDS
+            # Where Temporal cannot say just now, the last answer stands.
+            with suppress(RPCError):
+                self._answer = await has_attributes(self._client)
+                self._stale_at = time.monotonic() + _FRESH_SECONDS
         return self._answer

@@ -7,6 +7,7 @@ x-redraft: &redraft
     context: ..
     dockerfile: deploy/Dockerfile
   env_file: .env
+  init: true
   environment:
     TEMPORAL_ADDRESS: temporal:7233
     TEMPORAL_NAMESPACE: redraft

@@ -147,10 +147,12 @@ def fold(text: str) -> str:
 
 def folded_pieces(text: str) -> list[tuple[str, int, int]]:
     """The words, numbers and signs that make up `fold(text)`, each with its start and end in the text."""
+    if text.isascii():
+        return [(piece, *at.span()) for piece, at in _pieces(text.lower())]
     forms: list[str] = []
     spans: list[tuple[int, int]] = []
     for cluster in _CLUSTER.finditer(text):
-        forms.append(_plain(cluster[0]))
+        forms.append(_plain_cluster(cluster[0]))
         spans.extend([cluster.span()] * len(forms[-1]))
     plain = "".join(forms)
     return [(piece, spans[at.start()][0], spans[at.end() - 1][1]) for piece, at in _pieces(plain)]
@@ -158,6 +160,9 @@ def folded_pieces(text: str) -> list[tuple[str, int, int]]:
 
 def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", _POWER.sub(r"^\g<0>", text)).casefold().translate(_SAME)
+
+
+_plain_cluster = lru_cache(maxsize=20_000)(_plain)
 
 
 def _pieces(plain: str) -> Iterator[tuple[str, re.Match[str]]]:

@@ -1,6 +1,7 @@
 """Tries each part that a job needs, and says how to mend what fails. Nothing here prints."""
 
 import asyncio
+import shlex
 import time
 from contextlib import AsyncExitStack
 from datetime import timedelta
@@ -23,8 +24,9 @@ from redraft.llm.prices import has_price
 from redraft.llm.prompt import Prompt
 from redraft.materials.ocr import installed_languages
 from redraft.settings import Settings
-from redraft.store.database import REVISION, Database, open_database
+from redraft.store.database import Database, open_database
 from redraft.store.materials import drop_upload, save_upload
+from redraft.store.schema import REVISION
 from starter.connection import Connection
 from starter.liveness import outage
 
@@ -109,12 +111,16 @@ async def _worker(client: Client, database: Database, settings: Settings) -> Che
 
 async def _attributes(client: Client) -> Check:
     name = "search attributes"
-    if await has_attributes(client):
-        return Check(name=name, state=State.OK, message=", ".join(Attribute) + ".")
+    try:
+        if await has_attributes(client):
+            return Check(name=name, state=State.OK, message=", ".join(Attribute) + ".")
+    except RPCError as error:
+        return _failed(name, outage(client, error))
     flags = " ".join(f"--name {attribute} --type Keyword" for attribute in Attribute)
+    place = ["--address", client.service_client.config.target_host, "--namespace", client.namespace]
     message = (
         "Jobs work without them, but the Web UI cannot list what waits for whom. "
-        f"Add them with: temporal operator search-attribute create {flags}"
+        f"Add them with: temporal operator search-attribute create {shlex.join(place)} {flags}"
     )
     return Check(name=name, state=State.NOTE, message=message)
 

@@ -60,7 +60,6 @@ async def wait_for_close(connection: Connection, database: Database, job_id: str
     return await _wait_while(lambda job: job.is_open, connection, database, job_id, None)
 
 
-@outlasting_outage
 async def _wait_while(
     holds: Callable[[JobRecord], bool],
     connection: Connection,
@@ -71,13 +70,19 @@ async def _wait_while(
     """The store says when it is over; Temporal is only asked if the workflow lives."""
     began = heard = time.monotonic()
     next_check = 0.0
-    while holds(job := await load_job(database, job_id)):
-        if on_progress:
+
+    @outlasting_outage
+    async def look() -> JobRecord:
+        job = await load_job(database, job_id)
+        if on_progress and holds(job):
             await on_progress(job)
+        return job
+
+    while holds(job := await look()):
         if time.monotonic() >= next_check:
             client = await connection.client()
             try:
-                await workflow_runs(client, database, job_id)
+                await outlasting_outage(workflow_runs)(client, database, job_id)
                 if time.monotonic() - began > PICK_UP_SECONDS and not await has_worker(client):
                     connection.notify(f"{NO_WORKER}. The job goes on when `redraft worker` is started.")
                 heard = time.monotonic()
@@ -152,14 +157,14 @@ async def _start_workflow(client: Client, job_id: str, request: JobRequest) -> N
         raise outage(client, error) from error
 
 
-@outlasting_outage
 async def _first_record(connection: Connection, database: Database, job_id: str) -> JobRecord:
     began = checked = time.monotonic()
-    while not (job := await find_job(database, job_id)):
+    look = outlasting_outage(find_job)
+    while not (job := await look(database, job_id)):
         if time.monotonic() - checked > CHECK_SECONDS:
             client = await connection.client()
             try:
-                if (ending := await workflow_ending(client, job_id)) and not await find_job(database, job_id):
+                if (ending := await workflow_ending(client, job_id)) and not await look(database, job_id):
                     failure = ending.error
                     if not failure:
                         raise Refused("The job was cancelled before it began.")

@@ -113,6 +113,8 @@ async def test_a_deployment_works_is_watched_and_keeps_its_secrets(
         job_id = await start()
         await until(lambda: stand_in.calls)
         first.process.terminate()
+        await until(lambda: "worker_stopping" in first.log)
+        assert (await http.get(f"{first.url}/healthz")).status_code == 200
         second = launch("worker")
         assert await first.ended() == 0
         assert (await draft(job_id))["status"] == "completed"

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
@@ -45,7 +46,7 @@ class Request:
     reply: type[BaseModel]
     cap: int
 
-    @property
+    @cached_property
     def body(self) -> dict[str, Any]:
         provider, system = self.provider, self.prompt.system
         body: dict[str, Any] = {"model": provider.model, provider.cap_parameter: self.cap}
@@ -69,15 +70,15 @@ class Request:
         ]
         return body
 
-    @property
+    @cached_property
     def likely_prompt_tokens(self) -> int:
         return estimate_tokens(self.prompt.system + self.prompt.user) + len(self._schema) // 4
 
-    @property
+    @cached_property
     def most_prompt_tokens(self) -> int:
         """No tokenizer makes more than one token of a byte."""
         return len(json.dumps(self.body, ensure_ascii=False).encode()) + _TEMPLATE_TOKENS
 
-    @property
+    @cached_property
     def _schema(self) -> str:
         return json.dumps(strict_schema(self.reply), ensure_ascii=False, separators=(",", ":"))

@@ -86,6 +86,8 @@ class Model:
         provider = self.provider
         cap = min(max_tokens, provider.max_output_tokens) + provider.reasoning_tokens
         request = Request(provider, prompt, reply, cap)
+        if request.most_prompt_tokens + cap <= provider.context_tokens:
+            return request
         size = request.likely_prompt_tokens
         room = provider.context_tokens - size
         if room < min(cap, _LEAST_ROOM):

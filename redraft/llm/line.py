@@ -144,14 +144,17 @@ class Line:
 
 def _used(request: Request, completion: Completion) -> Charge:
     """What the server counted, or else an estimate."""
-    written = estimate_tokens(completion.text + completion.refusal) + request.provider.reasoning_tokens
-    likely = request.cap if completion.finish_reason == "length" else min(written, request.cap)
     return charge(
         request.provider,
         completion.prompt_tokens or request.likely_prompt_tokens,
-        completion.completion_tokens or likely,
+        completion.completion_tokens or _likely_written(request, completion),
         completion.cached_tokens,
     )
+
+
+def _likely_written(request: Request, completion: Completion) -> int:
+    written = estimate_tokens(completion.text + completion.refusal) + request.provider.reasoning_tokens
+    return request.cap if completion.finish_reason == "length" else min(written, request.cap)
 
 
 async def _uninterrupted(bookkeeping: Coroutine[Any, Any, T]) -> T:

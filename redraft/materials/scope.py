@@ -1,15 +1,15 @@
 """The passages that a request names."""
 
 from redraft.domain.errors import BadInput
-from redraft.domain.material import Material, Passage
+from redraft.domain.material import Material, MaterialInfo, Passage
 from redraft.domain.request import Selection
 from redraft.store.database import Database
 from redraft.store.materials import load_material, material_info
 
 _MOST_CACHED = 256
 
-# A stored material never changes, but it can be forgotten.
-_cache: dict[tuple[str, str], Material] = {}
+# A stored material never changes, but it can be forgotten, and read again under another name.
+_cache: dict[str, tuple[MaterialInfo | None, Material]] = {}
 
 
 async def load_scope(database: Database, selections: list[Selection]) -> list[Passage]:
@@ -32,11 +32,11 @@ async def load_scope(database: Database, selections: list[Selection]) -> list[Pa
 
 
 async def _material(database: Database, material_id: str) -> Material:
-    key = (str(database.engine.url), material_id)
-    material = _cache.pop(key, None)
-    if not (material and await material_info(database, material_id)):
+    info = await material_info(database, material_id)
+    known, material = _cache.pop(material_id, (None, None))
+    if not material or info != known:
         material = await load_material(database, material_id)
-    _cache[key] = material
+    _cache[material_id] = info, material
     if len(_cache) > _MOST_CACHED:
         del _cache[next(iter(_cache))]
     return material

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby, zip_longest
 
 from pydantic import BaseModel
@@ -119,6 +120,7 @@ def _teachable(passages: Sequence[Passage]) -> list[Passage]:
     )
 
 
+@lru_cache(maxsize=20_000)
 def _tokens(passage: Passage) -> int:
     return estimate_tokens(passage.text) + estimate_tokens(passage.heading)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from redraft.domain.material import Passage, Source
-from redraft.text import CJK, fold, folded_pieces
+from redraft.text import CJK_RUN, fold, folded_pieces
 
 _FEWEST_WORDS = 3
 _CLOSING = re.compile(r"""(?:[)\]）」』》”’"'.!?。！？]|[:：](?!.))*""")
@@ -28,8 +28,7 @@ def find_quote(quote: str, passages: Sequence[Passage]) -> Source:
 
 
 def _length_in_words(quote: str) -> float:
-    pieces = [piece for piece, _, _ in folded_pieces(quote)]
-    return sum(0.5 if re.match(f"[{CJK}]", piece) else 1 for piece in pieces)
+    return sum(0.5 if CJK_RUN.match(piece) else 1 for piece, _, _ in folded_pieces(quote))
 
 
 def _places(passages: Sequence[Passage]) -> Iterator[tuple[Passage, list[str]]]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from redraft.domain.material import Passage
 from redraft.text import CJK, fold, sentences, terms
@@ -47,6 +48,12 @@ class Substance:
 
 def weigh(passages: Sequence[Passage]) -> list[Substance]:
     """Worth grows with new, whole statements, and with terms that the rest of the material shares."""
+    return list(_weighed(tuple(passages)))
+
+
+# A course gives many jobs, and weighing it is most of their retrieval.
+@lru_cache(maxsize=16)
+def _weighed(passages: tuple[Passage, ...]) -> list[Substance]:
     vocabularies = [set(terms(_CODE.sub("", passage.text))) for passage in passages]
     spread = Counter(term for vocabulary in vocabularies for term in vocabulary)
     seen: set[str] = set()

@@ -18,6 +18,15 @@ def storable(value: object) -> object:
     return _UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else value
 
 
+def storable_parameters(
+    _connection: object, _cursor: object, statement: str, parameters: Any, _context: object, _many: bool
+) -> tuple[str, Any]:
+    """For SQLAlchemy's `before_cursor_execute`."""
+    if isinstance(parameters, list):
+        return statement, [tuple(map(storable, row)) for row in parameters]
+    return statement, tuple(map(storable, parameters))
+
+
 def dump_json(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False)
     return _ESCAPED_NUL.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)

@@ -81,24 +81,23 @@ async def reserve(database: Database, attempt: Attempt, seconds: float) -> bool:
     """
     worst, account = attempt.worst_case, attempt.account
     spent, limit = _columns(worst)
-    async with database.transaction() as connection:
-        # The check and the charge are one statement, so two workers cannot both take the last of a budget.
-        charged = await connection.execute(
-            _add(attempt, worst.amount).where(spent + worst.amount <= limit).returning(budgets.c.id)
-        )
-        if charged.first():
-            await connection.execute(
-                model_calls.insert().values(
-                    id=attempt.id,
-                    prompt_hash=attempt.prompt_hash,
-                    model=attempt.model,
-                    state=CallState.IN_FLIGHT,
-                    expires_at=datetime.now(UTC) + timedelta(seconds=seconds),
-                    **account.model_dump(),
-                    **vars(worst),
-                )
-            )
-            return True
+    # The check and the charge are one statement, so two workers cannot both take the last of a budget.
+    charging = _add(attempt, worst.amount).where(spent + worst.amount <= limit)
+    call = {
+        "id": attempt.id,
+        "prompt_hash": attempt.prompt_hash,
+        "model": attempt.model,
+        "state": CallState.IN_FLIGHT,
+        "expires_at": datetime.now(UTC) + timedelta(seconds=seconds),
+    }
+
+    def charge(connection: sa.Connection) -> bool:
+        if fits := bool(connection.execute(charging).rowcount):
+            connection.execute(model_calls.insert(), call | account.model_dump() | vars(worst))
+        return fits
+
+    if await database.transaction(charge):
+        return True
     await _check_room(database, account.budget_id, worst)
     return False
 
@@ -151,9 +150,11 @@ def _unsettled(attempt: Attempt) -> sa.ColumnElement[bool]:
 
 
 async def _close(database: Database, attempt: Attempt, change: sa.Update | sa.Delete, amount: int) -> None:
-    async with database.transaction() as connection:
-        if (await connection.execute(change.where(_unsettled(attempt)))).rowcount:
-            await connection.execute(_add(attempt, amount - attempt.worst_case.amount))
+    def close(connection: sa.Connection) -> None:
+        if connection.execute(change.where(_unsettled(attempt))).rowcount:
+            connection.execute(_add(attempt, amount - attempt.worst_case.amount))
+
+    await database.transaction(close)
 
 
 async def _check_room(database: Database, budget_id: str, worst: Charge) -> None:

@@ -4,11 +4,11 @@ from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_expo
 
 from redraft.domain.errors import StoreDown
 
-OUTAGE_SECONDS = 120
+PATIENCE = stop_after_delay(120)
 
 outlasting_outage = retry(
     retry=retry_if_exception_type(StoreDown),
     wait=wait_exponential(multiplier=0.1, max=2),
-    stop=stop_after_delay(OUTAGE_SECONDS),
+    stop=PATIENCE,
     reraise=True,
 )

@@ -12,13 +12,15 @@ async def book_turn(database: Database, provider: str, gap: float) -> float:
     """Takes the first turn that is `gap` seconds after the last, and returns the seconds until then."""
     now = time.time()
     following = pace.c.last_turn + gap
-    async with database.transaction() as connection:
-        await connection.execute(database.insert_new(pace, provider=provider, last_turn=0))
-        booked = await connection.execute(
-            pace.update()
-            .where(pace.c.provider == provider)
-            .values(last_turn=sa.case((following > now, following), else_=now))
-            .returning(pace.c.last_turn)
-        )
-        turn: float = booked.scalar_one()
-    return turn - time.time()
+    booking = (
+        pace.update()
+        .where(pace.c.provider == provider)
+        .values(last_turn=sa.case((following > now, following), else_=now))
+        .returning(pace.c.last_turn)
+    )
+
+    def book(connection: sa.Connection) -> float:
+        connection.execute(database.insert_new(pace, provider=provider, last_turn=0))
+        return float(connection.execute(booking).scalar_one())
+
+    return await database.transaction(book) - time.time()

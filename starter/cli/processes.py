@@ -129,12 +129,13 @@ async def _on_cluster(settings: "Settings", front: "Front", *, works: bool) -> N
     from starter.staffing import at_work
 
     stopping = stop_requests()
-    async with (
-        open_database(settings) as database,
-        at_work(client, settings, database, settings.shutdown_seconds) if works else nullcontext(),
-        front(client, database, None),
-    ):
-        await stopping.wait()
+    async with open_database(settings) as database, AsyncExitStack() as working:
+        if works:
+            await working.enter_async_context(at_work(client, settings, database, settings.shutdown_seconds))
+        async with front(client, database, None):
+            await stopping.wait()
+            # The health routes answer until the work in hand is done.
+            await working.aclose()
 
 
 def _announce(client: "Client", ui_url: str | None, url: str | None, *, as_json: bool) -> None:

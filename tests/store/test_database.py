@@ -5,7 +5,8 @@ from alembic.migration import MigrationContext
 
 from redraft.domain.errors import BadInput
 from redraft.settings import Settings
-from redraft.store.database import REVISION, open_database, upgrade
+from redraft.store.database import open_database
+from redraft.store.schema import REVISION, upgrade
 from redraft.store.tables import metadata
 
 
@@ -13,18 +14,20 @@ from redraft.store.tables import metadata
 async def test_a_new_store_and_a_migrated_one_have_the_schema_that_the_code_expects(
     database, settings, migrated
 ):
+    def back_to_the_first(connection):
+        metadata.drop_all(connection)
+        connection.execute(sa.text("DROP TABLE alembic_version"))
+        upgrade(connection, "0001")
+
+    def compare(connection):
+        context = MigrationContext.configure(connection)
+        return compare_metadata(context, metadata), context.get_current_revision()
+
     if migrated:
-        async with database.transaction() as connection:
-            await connection.run_sync(metadata.drop_all)
-            await connection.execute(sa.text("DROP TABLE alembic_version"))
-            await connection.run_sync(upgrade, "0001")
+        await database.transaction(back_to_the_first)
 
-    async with open_database(settings) as opened, opened.transaction() as connection:
-        context = await connection.run_sync(MigrationContext.configure)
-        differences = await connection.run_sync(lambda _: compare_metadata(context, metadata))
-        revision = await connection.run_sync(lambda _: context.get_current_revision())
-
-    assert (differences, revision) == ([], REVISION)
+    async with open_database(settings) as opened:
+        assert await opened.transaction(compare) == ([], REVISION)
 
 
 async def test_a_store_from_a_newer_release_is_refused(database, settings):

@@ -7,7 +7,8 @@ import sqlalchemy as sa
 
 from redraft.domain.errors import BadInput
 from redraft.settings import Settings, load_settings
-from redraft.store.database import REVISION, open_database
+from redraft.store.database import open_database
+from redraft.store.schema import REVISION
 from tests.postgres import PASSWORD
 
 VERSION = sa.text("SELECT version_num FROM alembic_version")
@@ -57,7 +58,7 @@ async def test_a_wrong_url_is_named_without_its_password(postgres, monkeypatch, 
 
 
 async def test_a_server_that_never_answers_stops_start_up(monkeypatch):
-    monkeypatch.setattr("redraft.store.database.CONNECT_SECONDS", 0.1)
+    monkeypatch.setattr("redraft.store.postgresql.CONNECT_SECONDS", 0.1)
     callers = []
     async with await asyncio.start_server(lambda _, writer: callers.append(writer), "127.0.0.1") as server:
         url = f"postgresql://redraft@127.0.0.1:{server.sockets[0].getsockname()[1]}/redraft"

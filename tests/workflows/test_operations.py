@@ -13,6 +13,8 @@ from activities import records
 from redraft.settings import Settings
 from redraft.store.database import open_database
 from redraft.store.jobs import find_job, load_job
+from starter.connection import Connection
+from starter.jobs import wait_for_job
 from starter.sweep import sweep
 from tests.classroom import Classroom, ingest_file, until
 from tests.stand_in.server import Reply, in_turn
@@ -149,6 +151,28 @@ async def test_attempts_lost_with_a_worker_do_not_use_up_the_models_tries(classr
 
     assert (await classroom.finished(job)).status == "completed"
     assert len(stand_in.calls_of(WRITER)) == 6
+
+
+async def test_a_commands_patience_with_the_store_counts_from_the_outage(
+    client, postgres_url, stand_in, lesson, home, monkeypatch
+):
+    monkeypatch.setattr("redraft.store.outage.PATIENCE.max_delay", 3)
+    stand_in.on(WRITER, lambda call: Reply({"questions": [*map(multiple_choice, tasks_in(call))]}, delay=5))
+    async with (
+        behind_a_cable(postgres_url) as (cable, database),
+        Classroom(client, database, stand_in, lesson, home) as room,
+    ):
+        job = await room.start("1 multiple choice")
+        await until(lambda: stand_in.calls)
+        waiting = asyncio.create_task(
+            wait_for_job(Connection(Settings(), print, None, client), database, job.id)
+        )
+        await asyncio.sleep(3)
+        cable.pull()
+        await asyncio.sleep(0.3)
+        cable.pulled = False
+
+        assert (await waiting).status == "completed"
 
 
 @pytest.mark.parametrize("write", ["end_job", "append"])

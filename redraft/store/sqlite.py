@@ -1,0 +1,75 @@
+"""The store as a SQLite file."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+from filelock import FileLock
+from sqlalchemy.dialects.sqlite import insert
+
+from redraft.domain.errors import BadInput
+from redraft.store.encoding import dump_json, storable_parameters
+from redraft.store.schema import migrate
+
+T = TypeVar("T")
+
+
+class Sqlite:
+    """An async driver would cross to a thread five times for each statement, at more cost than the work."""
+
+    setting = "REDRAFT_HOME"
+    insert = staticmethod(insert)
+
+    def __init__(self, engine: sa.Engine, writer: ThreadPoolExecutor) -> None:
+        self._engine, self._writer = engine, writer
+
+    async def read(self, work: Callable[[sa.Connection], T]) -> T:
+        # With a write-ahead log, a reader waits for no writer.
+        with self._engine.connect() as connection:
+            return work(connection)
+
+    async def transact(self, work: Callable[[sa.Connection], T]) -> T:
+        return await asyncio.wrap_future(self._writer.submit(self._commit, work))
+
+    def _commit(self, work: Callable[[sa.Connection], T]) -> T:
+        with self._engine.begin() as connection:
+            return work(connection)
+
+
+@asynccontextmanager
+async def open_sqlite(home: Path) -> AsyncIterator[Sqlite]:
+    path = home / "redraft.db"
+    engine = sa.create_engine(
+        sa.URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": 30},
+        hide_parameters=True,
+        json_serializer=dump_json,
+    )
+    sa.event.listen(engine, "connect", _tune)
+    sa.event.listen(engine, "before_cursor_execute", storable_parameters, retval=True)
+    try:
+        _prepare(engine, path)
+        # SQLite takes one writer at a time, and has the others sleep and poll; a queue is faster.
+        with ThreadPoolExecutor(1, "store") as writer:
+            yield Sqlite(engine, writer)
+    finally:
+        engine.dispose()
+
+
+def _prepare(engine: sa.Engine, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with FileLock(path.with_name("migrate.lock")), engine.begin() as connection:
+            migrate(connection, Sqlite.setting)
+    except (OSError, sa.exc.DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        raise BadInput(f"Cannot open the store at {path}: {cause}. Check REDRAFT_HOME.") from error
+
+
+def _tune(connection: Any, _record: object) -> None:
+    connection.execute("PRAGMA journal_mode=WAL")
+    connection.execute("PRAGMA foreign_keys=ON")
