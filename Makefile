@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint bench reference pins
+.PHONY: install demo test lint coverage bench reference pins
 
 install: .venv/installed
 
@@ -22,6 +22,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+coverage: install
+	$(BIN)/pytest --numprocesses 2 --cov --cov-report=term:skip-covered --cov-fail-under=85
 
 bench: install
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,bench]'

@@ -13,7 +13,7 @@ from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxR
 
 from activities.checkup import Checkup
 from activities.choosing import Contests
-from activities.conduct import Conduct
+from activities.conduct import HEARTBEAT_SECONDS, Conduct
 from activities.critics import Critics
 from activities.edits import Edits
 from activities.experiment import Trials
@@ -103,8 +103,8 @@ async def running_worker(
             build_id=version("redraft"),
             interceptors=[Conduct()],
             graceful_shutdown_timeout=timedelta(seconds=grace_seconds),
-            # A cancelled call stops at its next heartbeat. Temporal Cloud bills each, so a cluster gets few.
-            max_heartbeat_throttle_interval=timedelta(seconds=6 if settings.temporal_address else 2),
+            # A cancelled call stops at its next heartbeat, which the SDK would hold back for ten seconds.
+            max_heartbeat_throttle_interval=timedelta(seconds=HEARTBEAT_SECONDS - 1),
         )
         jobs = polling(
             task_queue=task_queue,

@@ -11,7 +11,8 @@ from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, 
 
 from redraft.domain.errors import ModelBusy, RedraftError, StoreDown
 
-HEARTBEAT_SECONDS = 1
+# Each heartbeat is a write on the server, and Temporal Cloud bills it.
+HEARTBEAT_SECONDS = 3
 MODEL_ATTEMPTS = 5
 
 log = structlog.get_logger()

@@ -27,6 +27,9 @@ TUNING = (
     "--dynamic-config-value=history.transferProcessorMaxPollRPS=2000",
     # Hands an activity straight to the worker that scheduled it, which saves a trip through the queue.
     "--dynamic-config-value=system.enableActivityEagerExecution=true",
+    # One machine gains nothing from a queue in four parts, and pays for forwarding between them.
+    "--dynamic-config-value=matching.numTaskqueueReadPartitions=1",
+    "--dynamic-config-value=matching.numTaskqueueWritePartitions=1",
     "--dynamic-config-value=frontend.enableServerVersionCheck=false",
 )
 
