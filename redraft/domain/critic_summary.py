@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from redraft.domain.checked import CheckedDraft, Iteration
 from redraft.domain.request import Critic
-from redraft.domain.scores import CriticReport, mean, report, rounded
+from redraft.domain.scores import CriticReport, mean_score, report, rounded
 from redraft.domain.verdict import Evaluation, Finding, Outcome, Verdict
 
 
@@ -166,7 +166,7 @@ def _reports(checked: CheckedDraft, iteration: Iteration) -> list[CriticReport]:
 def _scores(reports: list[CriticReport]) -> dict[str, float | None]:
     criteria = {name: score for each in reports for name, score in each.dimension_scores.items()}
     critics = {each.critic.value: each.overall_score for each in reports}
-    return {"overall": mean(list(criteria.values())), **critics, **criteria}
+    return {"overall": mean_score(list(criteria.values())), **critics, **criteria}
 
 
 def _view(iteration: Iteration, changes: list[str], *, critiqued: bool) -> IterationView:

@@ -1,7 +1,5 @@
 """A feedback round's order, and the gate that a revision has to pass."""
 
-from statistics import fmean
-
 from pydantic import BaseModel
 
 from redraft.domain.checked import CheckedDraft
@@ -9,6 +7,7 @@ from redraft.domain.document import Change
 from redraft.domain.draft import Draft
 from redraft.domain.feedback import Guardrails
 from redraft.domain.request import Critic
+from redraft.domain.statistics import mean_of_known
 from redraft.domain.trail import Reason, Report, Result
 from redraft.domain.verdict import Outcome, Verdict
 
@@ -51,9 +50,10 @@ def changes(before: Draft, after: Draft) -> list[Change]:
 
 def quality_score(checked: CheckedDraft, item_ids: list[str]) -> float | None:
     """Twice the mean rating of these items, or None where none is rated."""
-    ratings = [checked.verdicts[each].mean_rating for each in item_ids if each in checked.verdicts]
-    rated = [rating for rating in ratings if rating is not None]
-    return round(2 * fmean(rated), 2) if rated else None
+    rating = mean_of_known(
+        checked.verdicts[each].mean_rating for each in item_ids if each in checked.verdicts
+    )
+    return None if rating is None else round(2 * rating, 2)
 
 
 def applied(before: CheckedDraft, after: CheckedDraft, draft_id: str) -> Report:

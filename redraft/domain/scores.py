@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from math import floor
-from statistics import fmean
 
 from pydantic import BaseModel, SerializeAsAny
 
 from redraft.domain.request import Critic
+from redraft.domain.statistics import mean_of_known
 from redraft.domain.verdict import Evaluation, Outcome, TaskSatisfaction, Verdict, mean_rating
 
 EVIDENCE = "Evidence"
@@ -26,10 +26,10 @@ def report(critic: Critic, verdicts: dict[str, Verdict], task: TaskSatisfaction 
     """A criterion passes for the whole only if it passes for every item."""
     by_criterion: dict[str, list[Evaluation]] = defaultdict(list)
     for verdict in verdicts.values():
-        for evaluation in with_evidence(verdict) if critic is Critic.FACT else verdict.evaluations:
+        for evaluation in _with_evidence(verdict) if critic is Critic.FACT else verdict.evaluations:
             if evaluation.critic is critic:
                 by_criterion[evaluation.criteria].append(evaluation)
-    evaluations = [_whole(group) for group in by_criterion.values()]
+    evaluations = [_over_all_items(group) for group in by_criterion.values()]
     scores = {name: rounded(mean_rating(group)) for name, group in by_criterion.items()}
     if task and critic is Critic.FACT:
         evaluations.append(task)
@@ -46,12 +46,12 @@ def report(critic: Critic, verdicts: dict[str, Verdict], task: TaskSatisfaction 
         evaluations=evaluations,
         is_passed=not failed and all(each.outcome is not Outcome.UNRATED for each in evaluations),
         failed_criteria=list(dict.fromkeys(failed)),
-        overall_score=mean(list(scores.values())),
+        overall_score=mean_score(list(scores.values())),
         dimension_scores=scores,
     )
 
 
-def with_evidence(verdict: Verdict) -> list[Evaluation]:
+def _with_evidence(verdict: Verdict) -> list[Evaluation]:
     """An item's evaluations, led by the fact critic's rule as a rating."""
     failures = [finding.message for finding in verdict.rule_failures if finding.critic is Critic.FACT]
     evidence = Evaluation(
@@ -64,16 +64,15 @@ def with_evidence(verdict: Verdict) -> list[Evaluation]:
     return [evidence, *verdict.evaluations]
 
 
-def mean(scores: list[float | None]) -> float | None:
-    known = [score for score in scores if score is not None]
-    return rounded(fmean(known)) if known else None
+def mean_score(scores: list[float | None]) -> float | None:
+    return rounded(mean_of_known(scores))
 
 
 def rounded(score: float | None) -> float | None:
     return None if score is None else round(score, 2)
 
 
-def _whole(group: list[Evaluation]) -> Evaluation:
+def _over_all_items(group: list[Evaluation]) -> Evaluation:
     outcome = min((each.outcome for each in group), key=_WORST_FIRST.index)
     worst = [each for each in group if each.outcome is outcome]
     average = mean_rating(group)
@@ -88,6 +87,6 @@ def _whole(group: list[Evaluation]) -> Evaluation:
         analysis=analysis,
         rating=None if average is None else floor(average + 0.5),
         suggestions=list(dict.fromkeys(text for each in worst for text in each.suggestions)),
-        raw_ragas_score=mean([each.raw_ragas_score for each in group]),
-        raw_linear_score=mean([each.raw_linear_score for each in group]),
+        raw_ragas_score=mean_score([each.raw_ragas_score for each in group]),
+        raw_linear_score=mean_score([each.raw_linear_score for each in group]),
     )

@@ -1,4 +1,4 @@
-"""A measured share, with its uncertainty."""
+"""Means over figures with gaps, and measured shares with their uncertainty."""
 
 from collections.abc import Iterable
 from math import hypot, sqrt
@@ -19,6 +19,11 @@ class Proportion(BaseModel):
     def __str__(self) -> str:
         low, high = self.interval
         return f"{self.value:.1%} of {self.n} (95% interval {low:.1%} to {high:.1%})"
+
+
+def mean_of_known(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
 
 
 def proportion(outcomes: Iterable[bool]) -> Proportion:

@@ -1,11 +1,11 @@
 """What the critics say of one item."""
 
 from enum import StrEnum
-from statistics import fmean
 
 from pydantic import BaseModel
 
 from redraft.domain.request import Critic
+from redraft.domain.statistics import mean_of_known
 
 
 class Severity(StrEnum):
@@ -102,5 +102,4 @@ class Verdict(BaseModel):
 
 
 def mean_rating(evaluations: list[Evaluation]) -> float | None:
-    ratings = [evaluation.rating for evaluation in evaluations if evaluation.rating is not None]
-    return fmean(ratings) if ratings else None
+    return mean_of_known(evaluation.rating for evaluation in evaluations)

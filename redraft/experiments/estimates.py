@@ -28,21 +28,21 @@ class Estimate(BaseModel):
 
 
 def estimate(
-    values: Iterable[tuple[TrialId, float | None]], least: float = -inf, most: float = inf
+    values: Iterable[tuple[TrialId, float]], least: float = -inf, most: float = inf
 ) -> Estimate | None:
     """Student's 95% interval with a cluster-robust error, which is the usual one for one trial a cluster."""
-    known = [(trial, value) for trial, value in values if value is not None]
-    if not known:
+    measured = list(values)
+    if not measured:
         return None
-    mean = fmean(value for _, value in known)
-    by_case = len({trial.case for trial, _ in known}) > 1
+    mean = fmean(value for _, value in measured)
+    by_case = len({trial.case for trial, _ in measured}) > 1
     residuals: dict[int, float] = defaultdict(float)
-    for trial, value in known:
+    for trial, value in measured:
         residuals[trial.case if by_case else trial.repeat] += value - mean
     units = len(residuals)
     if units < 2:
         return Estimate(value=mean, interval=None, units=units)
-    error = sqrt(units / (units - 1) * sum(each**2 for each in residuals.values())) / len(known)
+    error = sqrt(units / (units - 1) * sum(each**2 for each in residuals.values())) / len(measured)
     reach = float(stdtrit(units - 1, 0.975)) * error
     interval = round(max(least, mean - reach), 9), round(min(most, mean + reach), 9)
     return Estimate(value=mean, interval=interval, units=units)

@@ -1,7 +1,7 @@
 """What an experiment's trials show. Every figure is a mean over trials, so each first draft weighs alike."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 from statistics import fmean
 
@@ -20,6 +20,7 @@ from redraft.domain.experiment import (
 )
 from redraft.domain.job import Failure, StopReason, Usage
 from redraft.domain.request import Role
+from redraft.domain.statistics import mean_of_known
 from redraft.experiments.estimates import FEWEST_UNITS, Estimate, estimate
 
 _CUT_SHORT = (StopReason.COST_LIMIT, StopReason.TIME_LIMIT, StopReason.CRITIC_UNAVAILABLE)
@@ -122,7 +123,7 @@ def pass_rate(result: Result) -> float:
 
 
 def rating(result: Result) -> float:
-    return _mean(item_rating(scored.verdict) for scored in result.counted) or LOWEST_RATING
+    return mean_of_known(item_rating(scored.verdict) for scored in result.counted) or LOWEST_RATING
 
 
 def _figures(column: Column, firsts: Column, *, rated: bool) -> ArmFigures:
@@ -153,21 +154,14 @@ def _figures(column: Column, firsts: Column, *, rated: bool) -> ArmFigures:
 def _criteria(results: list[Result]) -> dict[str, float]:
     """Over the items that were rated: a broken rule says nothing of any one criterion."""
     means: dict[str, list[float]] = defaultdict(list)
-    names = dict.fromkeys(
-        each.criteria
-        for result in results
-        for scored in result.counted
-        for each in scored.verdict.evaluations
-        if each.rating
-    )
     for result in results:
-        given = [
-            {each.criteria: each.rating for each in scored.verdict.evaluations if each.rating}
-            for scored in result.counted
-        ]
-        for name in names:
-            if mean := _mean(ratings.get(name) for ratings in given):
-                means[name].append(mean)
+        ratings: dict[str, list[int]] = defaultdict(list)
+        for scored in result.counted:
+            for each in scored.verdict.evaluations:
+                if each.rating:
+                    ratings[each.criteria].append(each.rating)
+        for name, given in ratings.items():
+            means[name].append(fmean(given))
     return {name: fmean(values) for name, values in means.items()}
 
 
@@ -194,27 +188,33 @@ def _comparison(column: Column, against: Column, *, rated: bool) -> Comparison:
 def _conclusions(scored: list[Trial], comparisons: list[Comparison]) -> list[str]:
     if not scored:
         return ["No trial was scored, so there is nothing to compare."]
-    several = len({trial.id.case for trial in scored}) > 1
-    units = len({trial.id.case for trial in scored}) if several else len(scored)
-    noun, advice = ("cases", "Add cases") if several else ("trials", "Raise --repeats, or give --cases")
-    few = f"There are too few {noun} to tell whether one arm is better: {units}, where {FEWEST_UNITS} are "
-    few += f"the least. {advice}."
+    cases = len({trial.id.case for trial in scored})
+    if cases > 1:
+        units, noun, advice = cases, "cases", "Add cases"
+    else:
+        units, noun, advice = len(scored), "trials", "Raise --repeats, or give --cases"
+    too_few = (
+        f"There are too few {noun} to tell whether one arm is better: {units}, where {FEWEST_UNITS} are "
+        f"the least. {advice}."
+    )
     if all(len({(pass_rate(arm), rating(arm)) for arm in trial.results[1:]}) == 1 for trial in scored):
-        return ["The arms do not differ: in every trial all four have the same scores."] + [few] * (
-            units < FEWEST_UNITS
-        )
+        alike = "The arms do not differ: in every trial all four have the same scores."
+        return [alike, too_few] if units < FEWEST_UNITS else [alike]
     if units < FEWEST_UNITS:
-        return [few]
+        return [too_few]
     found = [
         f"{each.arm} has a {'higher' if difference.value > 0 else 'lower'} {measure} than {each.against}."
         for each in comparisons
         for measure, difference in (("pass rate", each.pass_rate), ("rating", each.rating))
         if difference and difference.excludes_zero
     ]
-    none = "The arms do not differ by more than chance would explain: every interval includes zero."
-    return (found or [none]) + ["All trials are of one case, so this holds for that case alone."] * (
-        not several
-    )
+    if not found:
+        found.append(
+            "The arms do not differ by more than chance would explain: every interval includes zero."
+        )
+    if cases == 1:
+        found.append("All trials are of one case, so this holds for that case alone.")
+    return found
 
 
 def _warnings(trials: list[Trial], scored: list[Trial], planned: int) -> Iterator[str]:
@@ -237,8 +237,3 @@ def _warnings(trials: list[Trial], scored: list[Trial], planned: int) -> Iterato
     for (arm, reason), count in stops.items():
         if reason in _CUT_SHORT:
             yield f"{arm} was cut short ({reason}) in {count} of {len(scored)} trials."
-
-
-def _mean(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None

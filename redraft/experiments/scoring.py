@@ -1,7 +1,6 @@
 """Scores a trial's drafts alike. Rules see each draft whole; a model rates each distinct item once."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 from redraft.critics.checking import with_gaps_marked, with_rules
 from redraft.domain.checked import CheckedDraft
@@ -10,6 +9,7 @@ from redraft.domain.experiment import Scored, item_rating
 from redraft.domain.material import Passage
 from redraft.domain.plan import Brief
 from redraft.domain.request import Critic
+from redraft.domain.statistics import mean_of_known
 from redraft.domain.terms import Terms
 from redraft.domain.verdict import Evaluation, Finding, Outcome, Severity, Verdict
 
@@ -67,9 +67,7 @@ def paired(drafts: Sequence[CheckedDraft], brief: Brief) -> list[list[Scored]]:
 
 
 def own_ratings(checked: CheckedDraft) -> list[float | None]:
-    rounds = (map(item_rating, iteration.verdicts.values()) for iteration in checked.iterations)
-    rated = ([rating for rating in ratings if rating is not None] for ratings in rounds)
-    return [fmean(ratings) if ratings else None for ratings in rated]
+    return [mean_of_known(map(item_rating, iteration.verdicts.values())) for iteration in checked.iterations]
 
 
 def _opinions(evaluated: Sequence[CheckedDraft]) -> dict[str, list[Evaluation]]:
