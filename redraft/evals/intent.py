@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
+from redraft.domain.actions import MAX_FEEDBACK_CHARACTERS
 from redraft.domain.errors import BadReply
 from redraft.domain.feedback import Intent
 from redraft.domain.job import Usage
@@ -16,7 +17,7 @@ from redraft.text import language_of
 
 
 class LabelledFeedback(BaseModel, str_strip_whitespace=True):
-    text: str = Field(min_length=1, max_length=1000)
+    text: str = Field(min_length=1, max_length=MAX_FEEDBACK_CHARACTERS)
     intent: Intent
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
+from redraft.domain.experiment import total
 from redraft.domain.job import StopReason, Usage
 from redraft.domain.judgement import Judgement, JudgeRequest, JudgeRules, JudgeStrategy, record_id
 from redraft.domain.statistics import Proportion, proportion
@@ -113,20 +114,20 @@ async def measure_judge(
             for strategy in JudgeStrategy
             if finished and strategy in finished[0]
         },
-        usage=_total([judgement.token_usage for judgement in judgements]),
+        usage=total(judgement.token_usage for judgement in judgements),
     )
 
 
 def _vote(row: LabelledSet) -> Trial:
     began = time.monotonic()
-    ruling = play(row.unlabelled(), JudgeRules(strategy=JudgeStrategy.VOTE), lambda *_: None)
-    return Trial(row, ruling.winner, ruling.decided, time.monotonic() - began)
+    outcome = play(row.unlabelled(), JudgeRules(strategy=JudgeStrategy.VOTE), lambda *_: None)
+    return Trial(row, outcome.winner, outcome.decided, time.monotonic() - began)
 
 
 def _score(trials: list[Trial], verdicts: dict[str, list[StoredComparison]]) -> Score:
     right = proportion(trial.row.is_right(trial.pick) for trial in trials)
     return Score(
-        **dict(_total([trial.usage for trial in trials])),
+        **dict(total(trial.usage for trial in trials)),
         accuracy=right.value,
         n=right.n,
         interval=right.interval,
@@ -152,14 +153,4 @@ def _orders(trials: list[Trial], verdicts: dict[str, list[StoredComparison]]) ->
         accuracy_one_order=proportion(row.is_right(pick) for row, *both in asked for pick in both),
         consistency=proportion(one is not None and one == other for _, one, other in asked),
         accuracy_where_consistent=proportion(agreed) if agreed else None,
-    )
-
-
-def _total(usages: list[Usage]) -> Usage:
-    costs = [usage.cost_usd for usage in usages if usage.cost_usd is not None]
-    return Usage(
-        calls=sum(usage.calls for usage in usages),
-        prompt_tokens=sum(usage.prompt_tokens for usage in usages),
-        completion_tokens=sum(usage.completion_tokens for usage in usages),
-        cost_usd=round(sum(costs), 9) if len(costs) == len(usages) else None,
     )

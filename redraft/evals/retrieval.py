@@ -10,6 +10,7 @@ from redraft.domain.job import Usage
 from redraft.domain.material import Passage
 from redraft.domain.statistics import Proportion, proportion
 from redraft.evals.bench import Bench
+from redraft.evals.rows import opened
 from redraft.retrieval.search import Index
 
 
@@ -31,9 +32,8 @@ class Collection(BaseModel):
     @model_validator(mode="after")
     def _labels_exist(self) -> Self:
         for number, row in enumerate(self.questions):
-            if row.article >= len(self.articles) or row.paragraph >= len(
-                self.articles[row.article].paragraphs
-            ):
+            paragraphs = self.articles[row.article].paragraphs if row.article < len(self.articles) else []
+            if row.paragraph >= len(paragraphs):
                 raise ValueError(f"questions.{number} names a paragraph that is not there")
         return self
 
@@ -52,11 +52,8 @@ class RetrievalReport(BaseModel):
 
 def read_collection(path: Path) -> Collection:
     try:
-        return Collection.model_validate_json(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except UnicodeError:
-        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        with opened(path) as file:
+            return Collection.model_validate_json(file.read())
     except ValidationError as error:
         raise BadInput(
             f"{path}: {describe(error)}. Give one JSON object with articles (title, paragraphs) "
