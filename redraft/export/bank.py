@@ -117,6 +117,15 @@ def one_line(text: str, most: int = 200) -> str:
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
 
 
+def choices_of(question: Question) -> dict[str, str]:
+    """What a student picks from in an LMS, by the key that would name it."""
+    if question.type is QuestionType.SHORT_ANSWER:
+        return {}
+    if question.type is QuestionType.TRUE_FALSE:
+        return {"True": "True", "False": "False"}
+    return question.options or {}
+
+
 def _origin(job: JobDocument) -> Origin:
     if not job.final_result or not job.final_result.content:
         raise BadInput(
@@ -158,11 +167,8 @@ def _check_keys(origin: Origin) -> None:
     """An LMS would grade by a wrong key in silence."""
     for number, item in enumerate(_items(origin, prefixed=False), 1):
         if isinstance(item, Question) and item.type is not QuestionType.SHORT_ANSWER:
-            choices = (
-                {"True": "True", "False": "False"} if item.type is QuestionType.TRUE_FALSE else item.options
-            )
-            filled = [letter for letter, text in (choices or {}).items() if text.strip()]
-            if item.answer not in filled or len(filled) < max(2, len(choices or {})):
+            choices = choices_of(item)
+            if item.answer not in choices or len(choices) < 2 or not all(map(str.strip, choices.values())):
                 raise BadInput(
                     f"Question {number} of job {origin.job_id} lacks an option or a key among its options, "
                     "so an LMS could not grade it. Edit or delete the question, then export again."

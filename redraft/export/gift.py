@@ -3,7 +3,7 @@
 import re
 
 from redraft.domain.draft import Question, QuestionType
-from redraft.export.bank import Bank
+from redraft.export.bank import Bank, choices_of
 from redraft.export.lms import as_html, by_category, feedback, moodle_path, name_of
 
 
@@ -24,11 +24,9 @@ def _answers(question: Question) -> list[str]:
     """A question with none is an essay."""
     if question.type is QuestionType.TRUE_FALSE:
         return [question.answer.upper()]
-    if question.type is QuestionType.SHORT_ANSWER:
-        return []
     return [
         ("=" if letter == question.answer else "~") + _html(as_html(option))
-        for letter, option in (question.options or {}).items()
+        for letter, option in choices_of(question).items()
     ]
 
 

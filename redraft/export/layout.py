@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from redraft.domain.draft import DisplayType, Prose, QuestionType, Section
-from redraft.export.bank import Bank, Paper, one_line
+from redraft.export.bank import Bank, Paper
 
 
 class Role(StrEnum):
@@ -72,7 +72,7 @@ def _key(bank: Bank, paper: Paper) -> Iterator[Line]:
 def _reading(bank: Bank) -> Iterator[Line]:
     for item in bank.papers[0].draft.items:
         if isinstance(item, Section):
-            yield Line(Role.HEADING, one_line(item.title, len(item.title)))
+            yield Line(Role.HEADING, " ".join(item.title.split()))
             for point in item.points:
                 yield Line(Role.POINT, point.text, "•")
                 if citation := bank.words.citation(point.source):

@@ -39,10 +39,9 @@ def write(bank: Bank) -> bytes:
 def _question(element: etree._Element, bank: Bank, paper: Paper, number: int, question: Question) -> None:
     add(element, "name/text", name_of(bank, paper, number, question))
     _html(element, "questiontext", paragraphs([question.text]))
-    essay = question.type is QuestionType.SHORT_ANSWER
     _html(element, "generalfeedback", paragraphs(bank.words.grounds(question)))
     add(element, "defaultgrade", "1")
-    if essay:
+    if question.type is QuestionType.SHORT_ANSWER:
         add(element, "responseformat", "editor")
         add(element, "responserequired", "1")
         add(element, "responsefieldlines", "10")

@@ -6,7 +6,7 @@ import zipfile
 from lxml import etree
 
 from redraft.domain.draft import Question, QuestionType
-from redraft.export.bank import Bank, Paper, one_line
+from redraft.export.bank import Bank, Paper, choices_of, one_line
 from redraft.export.lms import add, by_category, feedback, name_of, paragraphs, xml_bytes
 from redraft.export.words import NOT_APPROVED
 
@@ -84,11 +84,7 @@ def _assessment(bank: Bank, paper: Paper, quiz_id: str, title: str) -> etree._El
 
 
 def _item(item: etree._Element, number: int, question: Question, grounds: str) -> None:
-    choices = (
-        {"True": "True", "False": "False"} if question.type is QuestionType.TRUE_FALSE else question.options
-    )
-    essay = question.type is QuestionType.SHORT_ANSWER
-    choices = {} if essay else choices or {}
+    choices = choices_of(question)
     ids = {letter: str(number * 100 + place) for place, letter in enumerate(choices, 1)}
     _fields(
         add(item, "itemmetadata/qtimetadata"),
@@ -99,6 +95,7 @@ def _item(item: etree._Element, number: int, question: Question, grounds: str) -
     )
     presentation = add(item, "presentation")
     _text(presentation, question.text)
+    essay = question.type is QuestionType.SHORT_ANSWER
     response = add(
         presentation, "response_str" if essay else "response_lid", ident="response1", rcardinality="Single"
     )
