@@ -68,6 +68,7 @@ Text = Annotated[
     str, StringConstraints(strip_whitespace=True), AfterValidator(_not_blank), AfterValidator(_storable)
 ]
 Name = Annotated[Text, Field(max_length=200), BeforeValidator(_integer_as_text)]
+LanguageTag = Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$")]
 Dollars = Annotated[Decimal, Field(gt=0, le=10_000)]
 Seconds = Annotated[float, Field(gt=0, le=10 * 365 * 86_400)]
 Iterations = Annotated[int, Field(ge=1, le=10)]
@@ -129,7 +130,7 @@ class JobRequest(BaseModel, extra="forbid"):
     user_id: Name | None = None
     skill: Name | None = None
     questions: Annotated[dict[QuestionType, int], AfterValidator(check_counts)] | None = None
-    language: Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$")] | None = None
+    language: LanguageTag | None = None
     difficulty: Difficulty | None = None
     enabled_critics: list[Critic] | None = None
     critic_mode: Mode | None = None

@@ -12,7 +12,7 @@ from pydantic_core import from_json
 from redraft.domain.draft import Question, QuestionType
 from redraft.domain.errors import BadInput
 from redraft.domain.material import Source
-from redraft.domain.request import MAX_QUESTIONS, JobRequest
+from redraft.domain.request import MAX_QUESTIONS, LanguageTag
 from redraft.outside_exam.answers import MOST_OPTIONS, options_and_key, type_of
 
 MAX_BYTES = 20 * 2**20
@@ -74,6 +74,7 @@ class _Group(BaseModel):
 
 
 _CONTENT = TypeAdapter[list[_Group]](Annotated[list[_Group], Field(fail_fast=True)])
+_LANGUAGE = TypeAdapter[str | None](LanguageTag | None)
 
 
 class OutsideExam(BaseModel):
@@ -140,9 +141,7 @@ def _groups(path: Path, content: object, place: str) -> list[_Group]:
 
 def _language(path: Path, stated: object) -> str | None:
     try:
-        return JobRequest.model_validate(
-            {"unique_content_id": "-", "prompt": "-", "language": stated}
-        ).language
+        return _LANGUAGE.validate_python(stated)
     except ValidationError:
         raise BadInput(f"{path}: language should be a language tag, such as en, ko or zh-TW.") from None
 
