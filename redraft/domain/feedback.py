@@ -37,6 +37,10 @@ class Operation(StrEnum):
     REMOVE = "remove"
     ADD = "add"
 
+    @property
+    def writes_afresh(self) -> bool:
+        return self in (Operation.REPLACE, Operation.ADD)
+
 
 class Parse(BaseModel):
     """It depends on the feedback's words alone, not on the draft, so it can be cached.

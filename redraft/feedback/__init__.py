@@ -1,1 +1,1 @@
-"""Understanding a person's feedback, acting on it and learning from it."""
+"""Understanding a person's feedback, and acting on it and on their edits."""

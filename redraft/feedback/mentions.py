@@ -7,10 +7,11 @@ from redraft.skills.numerals import NUMBER, value_of
 LAST = -1
 _LONGEST_RANGE = 200
 
+_ENGLISH_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _ORDINALS = {
     word: value
     for words in (
-        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
+        _ENGLISH_ORDINALS,
         "첫 두 세 네 다섯 여섯 일곱 여덟 아홉 열 열한 열두",
         "첫 둘 셋 넷",
     )
@@ -25,8 +26,7 @@ _VALUE = rf"(?:{_DIGITS}|{_SPELT}){_UNIT}"
 _TO = r"(?:[-–~到至]|to|through|thru|부터|에서)"
 _AND = rf" ?(?:, ?and|,|and|&|/|{_TO}) ?"
 _LIST = rf"{_VALUE}(?:{_AND}(?:q|#|question )?{_VALUE})*"
-_NTH = r"(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|last|final"
-_NTH += r"|\d{1,3}(?:st|nd|rd|th))"
+_NTH = rf"(?:{_ENGLISH_ORDINALS.replace(' ', '|')}|last|final|\d{{1,3}}(?:st|nd|rd|th))"
 _HAN = rf"(?:{_DIGITS}|[一二三四五六七八九十]{{1,3}})"
 _HAN_NOUN = r"(?:小?[題题]|道|[節节段]|部分|[個个](?:[問问]?[題题]|段落))"
 _HANGUL_NTH = r"(?:첫|두|둘|세|셋|네|넷|다섯|여섯|일곱|여덟|아홉|열[한두]?|\d{1,3}) ?번?째"

@@ -115,7 +115,7 @@ def items_to_remove(
 def check_extractable(parse: Parse, display_type: DisplayType) -> None:
     """The extractive engine can only choose other sentences, more of them, or fewer."""
     if display_type is DisplayType.EXAM:
-        possible = parse.operation in (Operation.REPLACE, Operation.ADD)
+        possible = parse.operation.writes_afresh
     else:
         possible = parse.intent in (Intent.SHORTEN_ANSWER, Intent.ADD_DETAIL, Intent.REMOVE_REDUNDANCY)
     if not possible:
@@ -137,7 +137,7 @@ def revision_plan(
         strategy = Strategy.PARTIAL_EDIT
     else:
         strategy = Strategy.PARAMETER_TUNE if style.wording else Strategy.FULL_REGENERATE
-    retrieves = bool(parse.topics) or parse.operation in (Operation.REPLACE, Operation.ADD)
+    retrieves = bool(parse.topics) or parse.operation.writes_afresh
     score = quality_score(checked, item_ids)
     target = None if score is None else min(10, score + QUALITY_STEP)
     return RevisionPlan(

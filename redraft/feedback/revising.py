@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from redraft.domain.draft import Draft, QuestionType, Section
-from redraft.domain.feedback import Intent, Operation, Parse
+from redraft.domain.feedback import Intent, Parse
 from redraft.domain.material import Passage
 from redraft.domain.options import KEYS
 from redraft.domain.plan import Brief, Slot
@@ -57,7 +57,7 @@ def rebrief(
 ) -> None:
     """Changes the slots that are to be written, and gives the writer its instruction."""
     slots = [brief.slot(item_id) for item_id in item_ids]
-    afresh = parse.operation in (Operation.REPLACE, Operation.ADD)
+    afresh = parse.operation.writes_afresh
     if afresh or parse.topics:
         _retrieve_again(brief, slots, parse.topics, material, closeness, keep=not afresh)
     items = draft.by_id
