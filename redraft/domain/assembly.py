@@ -19,7 +19,7 @@ def assemble(
     written: dict[str, list[Item]],
 ) -> CheckedDraft:
     """`base` with the items that each writing task wrote. Only an item that changed loses its verdict."""
-    items = dict(base.draft.by_id) if base else {}
+    items = base.draft.by_id if base else {}
     verdicts = dict(base.verdicts) if base else {}
     writers = dict(base.writers) if base else {}
     for task_id, new_items in written.items():

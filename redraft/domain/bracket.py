@@ -12,7 +12,7 @@ def tournament(table: Table) -> Course:
     matches: list[Match] = []
     results: list[Result] = []
     met: Counter[tuple[int, ...]] = Counter()
-    kept: set[int] = set()
+    spared: set[int] = set()
     round, whole = 0, True
     while whole and len(field) > 1:
         round += 1
@@ -28,7 +28,7 @@ def tournament(table: Table) -> Course:
             if not result:
                 field += pairing[:2]
                 continue
-            on = [result.winner] if result.winner is not None else _sent_on(table, result, kept, final)
+            on = [result.winner] if result.winner is not None else _sent_on(table, result, spared, final)
             results.append(result)
             matches.append(match_of(round, result, [] if result.outcome == "won" else on))
             field.append(on[0])
@@ -40,15 +40,15 @@ def tournament(table: Table) -> Course:
     return table.outcome(leader, whole and matches[-1].winner == leader, matches)
 
 
-def _sent_on(table: Table, result: Result, kept: set[int], final: bool) -> list[int]:
+def _sent_on(table: Table, result: Result, spared: set[int], final: bool) -> list[int]:
     """`keep_both` spares a candidate once, and not in the final, so that the field must shrink."""
     both = [result.pairing.a, result.pairing.b]
     if (
         table.rules.tie_breaking == "keep_both"
         and result.outcome == "tie"
         and not final
-        and kept.isdisjoint(both)
+        and spared.isdisjoint(both)
     ):
-        kept.update(both)
+        spared.update(both)
         return both
     return [table.break_tie(both, [result])]

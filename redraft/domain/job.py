@@ -1,4 +1,4 @@
-"""A job's fixed terms and the states that it passes through."""
+"""The states that a job passes through, the standards that it is held to, and what it spends."""
 
 from enum import StrEnum
 

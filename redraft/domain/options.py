@@ -43,7 +43,7 @@ def place(right: str, wrong: Sequence[str], letter: str) -> tuple[dict[str, str]
     order = list(range(len(options)))
     if values := quantities(options):
         order.sort(key=values.__getitem__)
-    lettered = {LETTERS[place]: options[index] for place, index in enumerate(order)}
+    lettered = {LETTERS[at]: options[index] for at, index in enumerate(order)}
     return lettered, LETTERS[order.index(position)]
 
 

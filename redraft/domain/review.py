@@ -151,10 +151,8 @@ class Review(BaseModel):
             if letter and letter.sender.user_id != self.author:
                 self.author, self.author_since = letter.sender.user_id, base
             self.undo, self.held = None if undone else self.current, None
-            self.version, self.current = (
-                base + 1,
-                Version(draft_id=report.draft_id, item_count=report.item_count),
-            )
+            self.version = base + 1
+            self.current = Version(draft_id=report.draft_id, item_count=report.item_count)
         self.state = _CLOSING.get(report.outcome, self.state)
         self.entries += 1
         entry = Entry(

@@ -22,7 +22,7 @@ def cycles_in(edges: Edges) -> list[list[int]]:
 def without_weakest(edges: Edges) -> Edges:
     """Drops the weakest edge of each cycle. Keeping the strongest first drops no edge needlessly."""
     kept: Edges = {}
-    beaten = _beaten(kept)
+    beaten: dict[int, int] = defaultdict(int)
     for winner, loser in sorted(edges, key=lambda edge: (-edges[edge], edge)):
         if winner != loser and not _reach(beaten, loser) >> winner & 1:
             kept[winner, loser] = edges[winner, loser]

@@ -67,15 +67,7 @@ def _figures(comparisons: Verdicts, by_pair: dict[Hashable, list[StoredCompariso
     pairs = _groups(answered, lambda each: (_judge(each), _pair(each)))
     choices = [(group[0], choice) for group in pairs if (choice := _preferred(group))]
     own = [(each, choice, text) for each, choice in choices if (text := _own_text(each))]
-    elsewhere = [
-        (
-            _preferred(
-                [other for other in by_pair[_pair(each)] if other.judge_provider != each.judge_provider]
-            ),
-            text,
-        )
-        for each, _, text in own
-    ]
+    elsewhere = [(_preferred_by_others(each, by_pair[_pair(each)]), text) for each, _, text in own]
     orders = [_groups(group, lambda each: each.first_hash) for group in pairs]
     return Figures(
         first_position_wins=_share(each.winner == "A" for each in answered if each.winner != "tie"),
@@ -131,6 +123,10 @@ def _preferred(verdicts: Verdicts) -> str | None:
     """The hash of the text that won more of these verdicts on one pair, if either did."""
     wins = Counter(filter(None, map(_chosen, verdicts))).most_common()
     return wins[0][0] if len(wins) == 1 or (wins and wins[0][1] > wins[1][1]) else None
+
+
+def _preferred_by_others(own: StoredComparison, verdicts: Verdicts) -> str | None:
+    return _preferred([other for other in verdicts if other.judge_provider != own.judge_provider])
 
 
 def _chosen(each: StoredComparison) -> str | None:
