@@ -63,7 +63,7 @@ def _complained_of(assignment: Assignment) -> set[str]:
     return {
         point.source.evidence
         for number, point in enumerate(assignment.earlier.points, 1)
-        if f"point {number}" in problems
+        if re.search(rf"point {number}(?!\d)", problems)
         or any(text[:30].lower() in problems for text in (point.text, point.source.evidence))
     }
 

@@ -126,6 +126,13 @@ def test_a_summary_keeps_reading_order_and_drops_a_point_complained_of():
     assert texts[0] not in [point.text for point in again.points]
 
 
+def test_a_complaint_about_point_ten_does_not_drop_point_one():
+    material = passages("\n".join(CELLS), heading="Cells")
+    [section] = run(material, [slot()], DisplayType.SUMMARY)
+    [again] = run(material, [slot()], DisplayType.SUMMARY, earlier=section, problems=["Point 10 is minor."])
+    assert again == section
+
+
 def test_chat_answers_with_the_matching_sentence_or_not_at_all():
     [prose] = run(passages(*CELLS), [slot()], DisplayType.TEXT, "What is a vacuole?")
     assert prose.text == CELLS[2]
