@@ -3,8 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -138,6 +138,20 @@ def estimate_tokens(text: str) -> int:
     words = sum(1 + len(word) // (8 if word.isascii() else 3) for word in _WORD.findall(text))
     rest = len(re.findall(r"\d{1,2}|[^\w\s]|_|\n|\s{4}", text))
     return math.ceil(wide * 1.2 + words + rest)
+
+
+def width(text: str) -> int:
+    """The room that text takes on a page: a Chinese or Korean character takes two letters'."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text.strip())
+
+
+@cache
+def script_converter(direction: str) -> Callable[[str], str]:
+    """Between the Chinese scripts. `direction` is OpenCC's name: t2s is Traditional to Simplified."""
+    from opencc import OpenCC
+
+    convert: Callable[[str], str] = OpenCC(direction).convert
+    return convert
 
 
 def fold(text: str) -> str:

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-from redraft.critics.form import distractors, has_key, width
+from redraft.critics.form import distractors, has_key
 from redraft.domain.draft import Question, QuestionType
+from redraft.text import width
 
 _TEXT = r"(?:passage|paragraph|excerpt|extract|article|text|reading|context|snippet)s?"
 _PICTURE = r"(?:figure|diagram|table|chart|graph|image|picture|slide|example|code|equation|formula)s?"

@@ -7,6 +7,7 @@ from redraft.domain.draft import Item, Question, QuestionType, Section
 from redraft.domain.material import Passage
 from redraft.domain.options import LETTERS
 from redraft.retrieval.quotes import find_quote
+from redraft.text import width
 
 # A key stands out when it passes the longest wrong option by both measures; width is in Latin letters.
 LONG_KEY_RATIO = 1.8
@@ -81,9 +82,8 @@ def option_count(question: Question) -> str | None:
 
 
 def letters_for_options(question: Question) -> str | None:
-    if not question.options or {option.strip(" .)") for option in question.options.values()} != set(
-        question.options
-    ):
+    options = question.options
+    if not options or {option.strip(" .)") for option in options.values()} != set(options):
         return None
     return "The options are only the letters A to D. Write each answer out in words."
 
@@ -120,11 +120,6 @@ def long_key(question: Question) -> str | None:
         "The right option is much longer than every wrong one, so it can be guessed. "
         "Shorten it, or give the wrong options as much detail."
     )
-
-
-def width(text: str) -> int:
-    """The room that text takes on a page: a Chinese or Korean character takes two letters'."""
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text.strip())
 
 
 def _comparable(option: str) -> str:

@@ -3,11 +3,10 @@
 import functools
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from redraft.domain.draft import Item, Question, QuestionType, Section
 from redraft.domain.material import Passage
-from redraft.text import HAN, HANGUL, KANA, sentences
+from redraft.text import HAN, HANGUL, KANA, script_converter, sentences
 
 _HAN = re.compile(f"[{HAN}]")
 _HANGUL = re.compile(f"[{HANGUL}]")
@@ -88,21 +87,14 @@ def _is_foreign(text: str, wanted: str, least: int) -> bool:
 
 
 @functools.cache
-def _converter(configuration: str) -> Any:
-    from opencc import OpenCC
-
-    return OpenCC(configuration)
-
-
-@functools.cache
 def _traditional(character: str) -> str:
     # 台, 后 and 里 are Simplified forms and everyday Traditional ones too, as Big5's first level shows.
     if b"\xa4\x40" <= character.encode("big5", "ignore") <= b"\xc6\x7e":
         return character
-    simplified = _converter("s2t").convert(character) != character
-    return str(_converter("s2tw").convert(character)) if simplified else character
+    simplified = script_converter("s2t")(character) != character
+    return script_converter("s2tw")(character) if simplified else character
 
 
 @functools.cache
 def _simplified(character: str) -> str:
-    return character if character.encode("gb2312", "ignore") else str(_converter("t2s").convert(character))
+    return character if character.encode("gb2312", "ignore") else script_converter("t2s")(character)

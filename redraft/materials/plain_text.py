@@ -1,11 +1,11 @@
 """Plain text, wrapped by hand or with a paragraph to a line."""
 
 import re
-import unicodedata
 
 from redraft.materials.cleaning import decode, starts_item, without_bullet
 from redraft.materials.document import Block, Document
 from redraft.materials.wrapping import Joiner
+from redraft.text import width
 
 _UNDERLINE = re.compile(r"[-=_*~]{3,}")
 _STOPS = tuple(".!?。！？:：")
@@ -35,21 +35,17 @@ def read_plain_text(name: str, data: bytes) -> Document:
 
 def _is_heading(group: list[str]) -> bool:
     line = group[0]
-    return len(group) == 1 and _width(line) <= 60 and not line.endswith(_STOPS) and line[0] not in "-*•"
+    return len(group) == 1 and width(line) <= 60 and not line.endswith(_STOPS) and line[0] not in "-*•"
 
 
 def _parts(group: list[str]) -> list[list[str]]:
-    full = max(40, 0.7 * max(map(_width, group)))
+    full = max(40, 0.7 * max(map(width, group)))
     parts = [[group[0]]]
     for line in group[1:]:
         last = parts[-1][-1]
-        wrapped = not last.endswith(_STOPS) and (full <= _width(last) <= 130 or line[0].islower())
+        wrapped = not last.endswith(_STOPS) and (full <= width(last) <= 130 or line[0].islower())
         if wrapped and not starts_item(line):
             parts[-1].append(line)
         else:
             parts.append([line])
     return parts
-
-
-def _width(line: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in line)

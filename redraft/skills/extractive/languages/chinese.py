@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 from itertools import groupby
 
 from redraft.skills.extractive.languages.grammar import Grammar, Span, Wording, both_ways
+from redraft.text import script_converter
 
 _GENERIC = re.compile(
     "问题|方法|方式|情况|例子|示例|时候|东西|内容|部分|结果|过程|目的|目标|类型|方面|术语|事实|做法|"
@@ -23,17 +23,9 @@ _LIGHT_VERB = re.compile(
 _MENTION = re.compile("一词|一语")
 
 
-@cache
-def _converter(direction: str) -> Callable[[str], str]:
-    import opencc
-
-    convert: Callable[[str], str] = opencc.OpenCC(direction).convert
-    return convert
-
-
 def _simplified(text: str) -> str:
     """The segmenter's dictionary is in Simplified characters. Offsets must stay as they are."""
-    converted = _converter("t2s")(text)
+    converted = script_converter("t2s")(text)
     return converted if len(converted) == len(text) else text
 
 
