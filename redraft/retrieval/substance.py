@@ -29,12 +29,16 @@ _SIGNPOST = re.compile(
     r"|到目前[為为]止|[上下前本]一?[節节堂]?[課课章]|(?:你|我[們们])(?:已|[將将])|恭喜"
     r"|지금까지|(?:지난|다음|이번) (?:시간|강의|장)"
 )
+EXERCISE_HEADINGS = (
+    r"exercises?|problems|homework|assignments?|challenge|quiz|review questions|check your understanding"
+    r"|[習习][題题]|作[業业]|挑[戰战]|연습 ?문제|과제|이해도 ?점검"
+)
+# These only lower a passage's worth, so some may head real teaching: 智力測驗 is the intelligence test.
 _ASIDE = re.compile(
-    r"(?i)[\W\d]*(?:exercises?|problems|homework|assignments?|challenge|(?:\w+-\w+ )?quiz|prerequisites?"
-    r"|check your understanding|review (?:questions|(?:&|and) self.study)|self.study|learning objectives"
-    r"|[練练][習习][題题]?|[習习][題题]|作[業业]|挑[戰战]|.{0,3}[測测][驗验]|[複復复][習习].{0,3}"
-    r"|先[決决][條条]件|前提|[學学][習习]目[標标]"
-    r"|연습 ?문제|과제|퀴즈|이해도 ?점검|학습 ?목표)\W*"
+    rf"(?i)[\W\d]*(?:{EXERCISE_HEADINGS}"
+    r"|\w+-\w+ quiz|prerequisites?|(?:review (?:&|and) )?self.study|learning objectives"
+    r"|[練练][習习][題题]?|.{0,3}[測测][驗验]|[複復复][習习].{0,3}|先[決决][條条]件|前提|[學学][習习]目[標标]"
+    r"|퀴즈|학습 ?목표)\W*"
 )
 
 

@@ -14,7 +14,7 @@ from redraft.skills.extractive.statements import (
     Part,
     Statement,
     find_statements,
-    grammar_for,
+    grammars_by_material,
     outside_exercises,
     prose_lines,
 )
@@ -39,7 +39,6 @@ class Term:
     @property
     def weight(self) -> float:
         repeated = min(math.log2(len(self.positions) or 1), 3) / 2
-
         explained = {Part.DEFINED: 2.0, Part.SUBJECT: 0.5}.get(self.part, 0)
         return repeated + explained + 1.5 * self.heads + 0.5 * self.is_compound
 
@@ -98,7 +97,7 @@ class Glossary:
 
 
 def build_glossary(passages: Sequence[Passage]) -> Glossary:
-    grammars = grammar_for(passages)
+    grammars = grammars_by_material(passages)
     found: dict[str, Term] = {}
     statements: dict[str, Statement] = {}
     headings: defaultdict[Grammar, set[str]] = defaultdict(set)
@@ -106,7 +105,7 @@ def build_glossary(passages: Sequence[Passage]) -> Glossary:
         grammar = grammars[passage.material_id]
         headings[grammar].add(passage.heading)
         for line in prose_lines(passage):
-            _count(line, position, grammar, found)
+            _record_terms(line, position, grammar, found)
         for statement in find_statements(passage, position, grammar):
             statements.setdefault(statement.text, statement)
             if statement.gloss and (name := statement.mentions[0]).identity not in found:
@@ -136,7 +135,7 @@ def build_glossary(passages: Sequence[Passage]) -> Glossary:
     )
 
 
-def _count(line: str, position: int, grammar: Grammar, found: dict[str, Term]) -> None:
+def _record_terms(line: str, position: int, grammar: Grammar, found: dict[str, Term]) -> None:
     named = []
     for start, end in grammar.phrases(line):
         if not grammar.is_generic(form := line[start:end]):

@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from redraft.domain.material import Passage, Source
+from redraft.retrieval.substance import EXERCISE_HEADINGS
 from redraft.skills.extractive.directives import directive
 from redraft.skills.extractive.languages import grammar_of
 from redraft.skills.extractive.languages.grammar import Grammar
@@ -21,9 +22,8 @@ _INTO_FORMULA = re.compile(r",? (?:and|which) (?:is|are) (?:\w+ ){0,2}as follows
 # Such as "grep finds lines that match a pattern.", where a small letter shows a name.
 _NAMED = re.compile(r"([a-z][a-z\d-]{1,15}) ((?!is |was |has )[a-z]{2,}s [^:]{11,}\.)")
 _EXERCISES = re.compile(
-    r"(?i)^[\W\d]*(?:(?:review|practice|chapter) (?:questions|problems|exercises)|"
-    r"exercises?|homework|assignments?|quiz|problems|challenge|references|acknowledge?ments|"
-    r"check your understanding|[習习]題|习题|作[業业]|挑[戰战]|연습 ?문제|과제|이해도 점검)[\W\d]*$"
+    rf"(?i)^[\W\d]*(?:{EXERCISE_HEADINGS}|(?:review|practice|chapter) (?:questions|problems|exercises)"
+    r"|references|acknowledge?ments)[\W\d]*$"
 )
 _NOT_PROSE = re.compile(
     r"[\u2190-\u23ff?？!！=<>{}|\\_@©…→`*\[\]]|\.\.\.|https?:|www\.|\w\(\)|\w\.[a-z]{2,5}\b|[:：;；]"
@@ -89,8 +89,7 @@ class Statement:
         return frozenset(terms(self.text))
 
 
-def grammar_for(passages: Sequence[Passage]) -> dict[str, Grammar]:
-    """The grammar of each material, by its id."""
+def grammars_by_material(passages: Sequence[Passage]) -> dict[str, Grammar]:
     texts: dict[str, list[str]] = {}
     for passage in passages:
         texts.setdefault(passage.material_id, []).extend(prose_lines(passage))
@@ -127,7 +126,8 @@ def find_statements(passage: Passage, position: int, grammar: Grammar) -> Iterat
     entries = {line[0]: entry for line in lines if line and (entry := _entry(line[0], grammar))}
     named = {line[0]: _NAMED.fullmatch(line[0]) for line in lines if len(line) == 1}
     names = {line: (name[1], name[2][:-1]) for line, name in named.items() if name and _is_prose(line)}
-    entries |= names if len(names) > 2 else {}
+    if len(names) > 2:
+        entries |= names
     openers = {line[0] for line in lines if line}
     for evidence in (sentence for line in lines for sentence in line):
         # On a slide or page, what ends in a colon leads into a list.
