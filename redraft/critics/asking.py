@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -34,8 +35,8 @@ def passages_of(item: Item, brief: Brief) -> list[Passage]:
     A section that was written in stages was last written from the passages that it quotes.
     """
     slot = brief.slot(item.id)
-    quoted = [source.passage_id for source in item.sources if source.passage_id in brief.passages]
-    ids = dict.fromkeys([*([] if slot.piece_tokens and quoted else slot.passage_ids), *quoted])
+    cited = [source.passage_id for source in item.sources if source.passage_id in brief.passages]
+    ids = dict.fromkeys([*([] if slot.piece_tokens and cited else slot.passage_ids), *cited])
     return [brief.passages[passage_id] for passage_id in ids if passage_id]
 
 
@@ -72,14 +73,12 @@ async def answers_by_id(
 
     async def call(batch: Sequence[Entry]) -> list[tuple[str, T]]:
         found: list[tuple[str, T]] = []
-        try:
+        with suppress(BadReply):
             found += await attempt(batch, "Answer for each id: ")
             answered = dict(found)
             if missing := [entry for entry in batch if entry.id not in answered]:
                 # The note differs, or the kept reply to the first prompt would be served again.
                 found += await attempt(missing, "Your last reply left these out. Answer once for each id: ")
-        except BadReply:
-            return found
         return found
 
     return dict(await in_halves(entries, call)) if entries else {}

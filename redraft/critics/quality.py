@@ -58,7 +58,7 @@ async def rate_batch(
     """One call for all the items, with one analysis for each."""
 
     async def ask(text: str, count: int) -> list[tuple[str, dict[str, Any]]]:
-        prompt = Prompt(QUICK, f"{_terms(brief, pass_mark)}\n{text}")
+        prompt = Prompt(QUICK, f"{_conditions(brief, pass_mark)}\n{text}")
         reply = await model.ask(prompt, QualityRatings, max_tokens=200 + 300 * count)
         return [(row["id"], row) for row in reply.model_dump()["items"]]
 
@@ -68,7 +68,7 @@ async def rate_batch(
 
 async def review_item(model: Model, item: Item, brief: Brief, pass_mark: int) -> list[Evaluation]:
     """One call for the item, with an analysis for each criterion."""
-    prompt = Prompt(THOROUGH, f"{_terms(brief, pass_mark)}\n{laid_out([_entry(item, brief)])}")
+    prompt = Prompt(THOROUGH, f"{_conditions(brief, pass_mark)}\n{laid_out([_entry(item, brief)])}")
     try:
         review: dict[str, Assessment] = dict(await model.ask(prompt, QualityReview, max_tokens=1500))
     except BadReply:
@@ -92,7 +92,7 @@ def _entry(item: Item, brief: Brief) -> Entry:
     return Entry(item.id, str(kind), item.wording, passages_of(item, brief))
 
 
-def _terms(brief: Brief, pass_mark: int) -> str:
+def _conditions(brief: Brief, pass_mark: int) -> str:
     return (
         f"{quoted('request', brief.request)}\n"
         f"Language of the items and of your reply: {brief.plan.language}\n"

@@ -31,9 +31,8 @@ def without_damage(blocks: list[Block]) -> tuple[list[Block], list[str]]:
         kept += [replace(block, text=part, heading=heading) for part in parts if re.search(r"\w", part)]
     pages = [page for page in damaged if page]
     where = f" on {name_pages(pages)}" if pages else ""
-    return kept, [
-        f"Sentences with unreadable characters or formulas{where} were left out."
-    ] if damaged else []
+    warning = f"Sentences with unreadable characters or formulas{where} were left out."
+    return kept, [warning] if damaged else []
 
 
 def make_passages(document: Document, material_id: str) -> list[Passage]:

@@ -57,8 +57,8 @@ def read_pdf(name: str, data: bytes) -> Document:
             if not is_slides and _is_heading(paragraph, text, body, bool(scanned)):
                 heading = text
             elif _says_something(text, is_slides) or paragraph[0].is_row:
-                clean = text if scanned else _NOTE_MARK.sub("", without_bullet(text))
-                block = Block(without_bullet(clean) if scanned else clean, number, heading, location)
+                bare = without_bullet(text)
+                block = Block(bare if scanned else _NOTE_MARK.sub("", bare), number, heading, location)
                 found.append(_described(block, paragraph, 0 if scanned else body, widest))
     printed_title = _printed_title(next((lines for lines in pages if lines), []), body, is_slides, joiner)
     # A scanner fills in the title itself.

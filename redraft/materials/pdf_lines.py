@@ -9,7 +9,7 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
-from redraft.materials.cleaning import BULLET, LOST, legible
+from redraft.materials.cleaning import BULLET, LOST, one_line
 from redraft.materials.pdf_symbols import without_false_symbols
 
 _SPACE = re.compile(r"(?<=\S) +(?=\S)")
@@ -92,7 +92,7 @@ def _line(handle: Any, text: str, start: int, end: int) -> Line:
     content = content.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     last_width = size if text[end - 1] >= "\u2e80" else size / 2
     return Line(
-        text=" ".join(legible(content).split()) or LOST,
+        text=one_line(content) or LOST,
         left=x0 * cos + y0 * sin,
         right=x1 * cos + y1 * sin + last_width,
         y=x * sin - y * cos,

@@ -153,8 +153,7 @@ def _spread_within(weighed: list[Substance], count: int) -> list[Passage]:
     least = 0.4 * usable[len(usable) // 4].worth
     good = [each for each in weighed if each.statements and each.worth >= least]
     if len(good) < count:
-        best = [(each, 1.0) for each in usable]
-        return [passage for _, passage in _take_turns([("", _best_first(best))], count)]
+        return [each.passage for each in _best_first([(each, 1.0) for each in usable])[:count]]
     stretches = [good[len(good) * at // count : len(good) * (at + 1) // count] for at in range(count)]
     return [max(stretch, key=lambda each: each.worth).passage for stretch in stretches]
 

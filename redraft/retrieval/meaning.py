@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from redraft.domain.errors import ModelError
 from redraft.domain.material import Passage
 from redraft.llm.gateway import Model
+from redraft.llm.splitting import side_by_side
 from redraft.retrieval.search import Closeness, searchable
 from redraft.store.database import Database
 from redraft.store.embeddings import load_embeddings, save_embeddings
@@ -20,7 +21,7 @@ Item = TypeVar("Item")
 
 # The smallest limit among the common servers.
 BATCH = 32
-_NUMBER = "<f4"
+_FLOAT32 = "<f4"
 # Models differ widely in the cosine that they give unrelated texts, so it is measured, on subjects so far
 # apart that no material covers most of them. A language has its own, since sharing one raises the cosine.
 _STRANGERS = {
@@ -77,11 +78,8 @@ async def _in_batches(
     at_once = model.provider.max_concurrency
     vectors: list[bytes] = []
     for at in range(0, len(batches), at_once):
-        # A batch runs to its end even if another fails: it is paid for, and a retry finds it stored.
-        for outcome in await asyncio.gather(*map(call, batches[at : at + at_once]), return_exceptions=True):
-            if isinstance(outcome, BaseException):
-                raise outcome
-            vectors += outcome
+        for embedded in await side_by_side(map(call, batches[at : at + at_once])):
+            vectors += embedded
     return vectors
 
 
@@ -93,7 +91,7 @@ def _packed(vectors: list[list[float]]) -> list[bytes]:
     """At length one, so that a product is a cosine."""
     import numpy as np
 
-    return [(np.array(each) / (np.linalg.norm(each) or 1)).astype(_NUMBER).tobytes() for each in vectors]
+    return [(np.array(each) / (np.linalg.norm(each) or 1)).astype(_FLOAT32).tobytes() for each in vectors]
 
 
 def _compare(
@@ -104,9 +102,9 @@ def _compare(
 ) -> Closeness:
     import numpy as np
 
-    matrix = np.frombuffer(b"".join(known), _NUMBER).reshape(len(known), -1)
+    matrix = np.frombuffer(b"".join(known), _FLOAT32).reshape(len(known), -1)
     cosines: dict[str, NDArray[float32]] = {
-        text: matrix @ np.frombuffer(vector, _NUMBER) for text, vector in asked.items()
+        text: matrix @ np.frombuffer(vector, _FLOAT32) for text, vector in asked.items()
     }
     ids = [passage.id for passage in passages]
     found = {}

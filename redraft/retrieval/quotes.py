@@ -66,12 +66,8 @@ def _wording(wanted: str, text: str) -> str | None:
 
 def _cuts_word(text: str, start: int, end: int) -> bool:
     """True for the "free" of "non-free", the "can" of "can't" and the 三十 of 三十五."""
-    edges = (
-        text[max(0, start - 2) : start + 1],
-        text[max(0, start - 1) : start + 1],
-        text[end - 1 : end + 2],
-    )
-    return any(_INSIDE_WORD.fullmatch(edge) for edge in edges[:2]) or bool(_INSIDE_WORD.match(edges[2]))
+    cuts_start = any(_INSIDE_WORD.fullmatch(text[max(0, start - back) : start + 1]) for back in (1, 2))
+    return cuts_start or bool(_INSIDE_WORD.match(text[end - 1 : end + 2]))
 
 
 def _with_punctuation(text: str, start: int, end: int) -> str:
