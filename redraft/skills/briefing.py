@@ -87,7 +87,7 @@ def _question_slots(
                     passage_ids=_ids(choice.passages),
                     type=part.type,
                     key=key or None,
-                    topic=choice.topic or "",
+                    topic=choice.topic,
                     focus=_focus(first, taken[first.id]) if sharing[first.id] > 1 else "",
                 )
             )

@@ -43,17 +43,17 @@ class Desk:
     material: Sequence[Passage]
     variant: int = 0
 
-    def passages(self, assignments: Sequence[Assignment]) -> dict[str, str]:
+    def labels(self, assignments: Sequence[Assignment]) -> dict[str, str]:
         """A short label for each passage that the assignments use, by passage id."""
         ids = dict.fromkeys(each for assignment in assignments for each in assignment.slot.passage_ids)
         return {passage_id: f"P{number}" for number, passage_id in enumerate(ids, 1)}
 
     def opening(self, assignments: Sequence[Assignment]) -> str:
         plan = self.brief.plan
+        shown = {label: self.brief.passages[each] for each, label in self.labels(assignments).items()}
         passages = [
             quoted("passage", passage.text, id=label, heading=passage.heading or None)
-            for passage_id, label in self.passages(assignments).items()
-            for passage in [self.brief.passages[passage_id]]
+            for label, passage in shown.items()
         ]
         language = _LANGUAGES.get(plan.language.lower(), f"the language with the code {plan.language}")
         level = f" Difficulty: {plan.difficulty}." if plan.difficulty else ""

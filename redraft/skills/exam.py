@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from redraft.critics.form import distractors
 from redraft.domain.draft import Item, Question, QuestionType
 from redraft.domain.options import LETTERS, key_letter, place
 from redraft.domain.plan import Assignment
@@ -139,7 +140,7 @@ def question_prompt(desk: Desk, kind: QuestionType, assignments: Sequence[Assign
     # A repair has its earlier version for an example, unless that had no real quote.
     if not all(isinstance(each.earlier, Question) and each.earlier.source.found for each in assignments):
         system.append(EXAMPLES[kind])
-    labels = desk.passages(assignments)
+    labels = desk.labels(assignments)
     parts = [desk.opening(assignments)]
     # Only questions on the same passages are shown, so that a repair costs no more in a long exam.
     near = [
@@ -188,12 +189,11 @@ def _nearest_sentence(desk: Desk, question: Question) -> str:
 
 def _as_written(question: Question) -> str:
     """Without letters, and without a quote that was not found: a model copies what it is shown."""
-    wrong = [text for letter, text in (question.options or {}).items() if letter != question.answer]
     fields = {
         "Evidence": question.source.evidence if question.source.found else "",
         "Question": question.text,
         "Right answer": question.answer_text,
-        "Wrong answers": " | ".join(wrong),
+        "Wrong answers": " | ".join(distractors(question)),
         "Explanation": question.explanation,
     }
     return "\n".join(f"{name}: {text}" for name, text in fields.items() if text)
@@ -210,11 +210,8 @@ def _question(desk: Desk, assignment: Assignment, written: Written) -> Question:
         case TrueFalse():
             kind, text, answer = QuestionType.TRUE_FALSE, written.statement, str(written.is_true)
         case ShortAnswer():
-            kind, text, answer = (
-                QuestionType.SHORT_ANSWER,
-                written.question,
-                desk.taken(written.sample_answer),
-            )
+            kind, text = QuestionType.SHORT_ANSWER, written.question
+            answer = desk.taken(written.sample_answer)
     return Question(
         id=slot.id,
         type=kind,

@@ -2,22 +2,21 @@
 
 import re
 
-_ENGLISH = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_UNITS = {word: value for value, word in enumerate(f"{_ENGLISH} sixteen seventeen eighteen nineteen".split())}
-_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
-_KOREAN = {"한": 1, "하나": 1, "두": 2, "둘": 2, "세": 3, "셋": 3, "네": 4, "넷": 4, "다섯": 5, "여섯": 6}
-_KOREAN |= {
-    "일곱": 7,
-    "여덟": 8,
-    "아홉": 9,
-    "열": 10,
-    "스무": 20,
-    "스물": 20,
-    "서른": 30,
-    "마흔": 40,
-    "쉰": 50,
-}
-_WORDS = _UNITS | _TENS | _KOREAN | {"ninety": 90, "dozen": 12}
+
+def _counting(words: str, start: int, step: int = 1) -> dict[str, int]:
+    return {word: start + at * step for at, word in enumerate(words.split())}
+
+
+_UNITS = _counting(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen",
+    0,
+)
+_TENS = _counting("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
+_KOREAN = _counting("하나 둘 셋 넷 다섯 여섯 일곱 여덟 아홉", 1) | _counting("열 스물 서른 마흔 쉰", 10, 10)
+# The shorter forms that stand before a counter.
+_KOREAN |= _counting("한 두 세 네", 1) | {"스무": 20}
+_WORDS = _UNITS | _TENS | _KOREAN | {"dozen": 12}
 _HAN_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"兩": 2, "两": 2}
 _HAN_POWERS = {"十": 10, "百": 100, "千": 1000}
 
@@ -28,8 +27,8 @@ def _any_of(words: dict[str, int]) -> str:
 
 NUMBER = (
     r"(?:(?<![\d.,a-z])(?:(?<![^\s])-)?\d{1,3}(?:,\d{3})+|(?<![\d.a-wyz])(?:(?<![^\s])-)?\d{1,9}(?![\d]|\.\d)"
-    rf"|\b(?:(?:{_any_of(_TENS)}|ninety)[ -](?:one|two|three|four|five|six|seven|eight|nine)"
-    rf"|(?:(?:a|one|two|three) )?hundred|(?:a )?dozen|{_any_of(_UNITS | _TENS)}|ninety)\b"
+    rf"|\b(?:(?:{_any_of(_TENS)})[ -](?:one|two|three|four|five|six|seven|eight|nine)"
+    rf"|(?:(?:a|one|two|three) )?hundred|(?:a )?dozen|{_any_of(_UNITS | _TENS)})\b"
     rf"|(?<![가-힣])(?:{_any_of(_KOREAN)}){{1,2}}(?= ?(?:문제|문항|개|줄|가지|문장|[^가-힣]|$))"
     r"|[零一二兩两三四五六七八九十百千]{1,7})"
 )

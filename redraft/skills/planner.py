@@ -57,28 +57,29 @@ async def make_plan(
 ) -> Planned:
     wishes = read_wishes(request.prompt)
     skill = _skill_by_rule(request, wishes, skills)
-    spoken = language_of(" ".join(passage.text[:200] for passage in material[:: len(material) // 50 + 1]))
-    asked_in = language_of(request.prompt)
+    taught_in = language_of(" ".join(passage.text[:200] for passage in material[:: len(material) // 50 + 1]))
     title = ""
     warnings = []
     # A topic in another language than the material's has to be translated before it can be searched for.
-    foreign_topic = bool(wishes.topics) and language_of(" ".join(wishes.topics)) != spoken
+    foreign_topic = bool(wishes.topics) and language_of(" ".join(wishes.topics)) != taught_in
     if model and (not wishes.plain or foreign_topic):
         try:
-            route = await model.ask(_route_prompt(request, skills, material, spoken), Route, max_tokens=300)
+            route = await model.ask(
+                _route_prompt(request, skills, material, taught_in), Route, max_tokens=300
+            )
         except BadReply:
             warnings.append("The model could not plan the request, so it was read by rule alone.")
         else:
             if not (request.skill or request.questions or wishes.counts):
                 skill = skills.get(route.skill, skill)
             wishes, title = _with_route(wishes, route), route.title.strip()
-    language = (request.language or wishes.language or asked_in).replace("_", "-")
+    language = (request.language or wishes.language or language_of(request.prompt)).replace("_", "-")
     difficulty = request.difficulty or wishes.difficulty
     if not model:
         if skill.display_type is DisplayType.TEXT and skill.name not in (each.name for each in BUILT_IN):
             raise BadInput(f"The skill {skill.name} needs a model. Set OPENAI_API_KEY or OPENAI_BASE_URL.")
-        warnings += _beyond_extraction(skill, wishes, language, spoken, difficulty)
-        language, difficulty = spoken, None
+        warnings += _beyond_extraction(skill, wishes, language, taught_in, difficulty)
+        language, difficulty = taught_in, None
     counts = question_counts(request, wishes) if skill.display_type is DisplayType.EXAM else {}
     plan = Plan(
         skill=skill,
@@ -129,21 +130,21 @@ def _language_code(text: str) -> str | None:
 
 
 def _route_prompt(
-    request: JobRequest, skills: dict[str, Skill], material: Sequence[Passage], spoken: str
+    request: JobRequest, skills: dict[str, Skill], material: Sequence[Passage], taught_in: str
 ) -> Prompt:
     choices = "\n".join(f"- {skill.name}: {skill.description}" for skill in skills.values())
     headings = list(dict.fromkeys(passage.heading for passage in material if passage.heading))
     outline = "\n".join(heading[:60] for heading in headings[:: len(headings) // 30 + 1])
-    described = quoted("outline", outline, title=_title(material, []), language=spoken)
+    described = quoted("outline", outline, title=_title(material, []), language=taught_in)
     return Prompt(ROUTER + choices, f"{described}\n\n{quoted('request', request.prompt)}")
 
 
 def _beyond_extraction(
-    skill: Skill, wishes: Wishes, language: str, spoken: str, difficulty: Difficulty | None
+    skill: Skill, wishes: Wishes, language: str, taught_in: str, difficulty: Difficulty | None
 ) -> list[str]:
     unmet = []
-    if language.lower() != spoken.lower() and language.split("-")[0] != spoken:
-        unmet.append(f"write in {language} from material in {spoken}")
+    if language.lower() != taught_in.lower() and language.split("-")[0] != taught_in:
+        unmet.append(f"write in {language} from material in {taught_in}")
     if difficulty:
         unmet.append(f"make the questions {difficulty}")
     if wishes.rest and skill.display_type is not DisplayType.TEXT:

@@ -20,6 +20,8 @@ _TYPES = {
     r"|[簡简]答[題题]?|[問问]答[題题]|단답[형식]|주관식|서술형",
 }
 _TYPE = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TYPES.items())
+# Without the named groups, which a pattern can hold only once.
+_ANY_TYPE = "|".join(_TYPES.values())
 _LEVELS = {
     Difficulty.EASY: r"\b(?:easy|simple|basic)\b|[簡简][單单]|容易|쉬운|쉽게",
     Difficulty.MEDIUM: r"\b(?:medium|moderate|intermediate)\b|中等|중간 난이도|보통 난이도",
@@ -53,7 +55,7 @@ _SUMMARY = (
     r"|摘要|[總总][結结]|重[點点]|大[綱纲]|概述|[歸归][納纳]|요약|정리"
 )
 _RANGE = r"(\d{1,5})(?: ?(?:[頁页]? ?[-–~到至]|to|through) ?第? ?(\d{1,5}))?"
-_RANGES = rf"{_RANGE}(?: ?(?:,|、|and|, and) ?{_RANGE}(?! ?(?:{_EXAM}|{'|'.join(_TYPES.values())})))*"
+_RANGES = rf"{_RANGE}(?: ?(?:,|、|and|, and) ?{_RANGE}(?! ?(?:{_EXAM}|{_ANY_TYPE})))*"
 # "1頁摘要" and "1페이지로" give a length, not a place.
 _PAGES = (
     rf"\b(?:(?:from|on|of|for) )?(?:pages?|pp?\.|slides?) ?{_RANGES}\b|第 ?{_RANGES} ?[頁页]"
@@ -61,8 +63,8 @@ _PAGES = (
 )
 _LABEL = r"\b(?:chapter|unit|week|lesson|lecture|section|module|part|grade|year|class|level) \d+\w?\b"
 _UNWANTED = (
-    rf"(?:\b(?:no|without|except|not)(?: any)? |不要|不含|不需要|[沒没]有)(?:{'|'.join(_TYPES.values())})"
-    rf"|(?:{'|'.join(_TYPES.values())})(?: ?문제)?[은는을를]? ?(?:빼고|제외\w*|없이|말고)"
+    rf"(?:\b(?:no|without|except|not)(?: any)? |不要|不含|不需要|[沒没]有)(?:{_ANY_TYPE})"
+    rf"|(?:{_ANY_TYPE})(?: ?문제)?[은는을를]? ?(?:빼고|제외\w*|없이|말고)"
 )
 _NEGATION = r"\b(?:no|not|without|except|never|\w+n't)\b|[不別别沒没勿]|않|말고|빼고|제외|없이"
 _ASKS = r"^\W*(?:what|why|how|which|who|when|where|explain)\b|什[麼么]|如何|[為为]何|무엇|왜 |어떻게"
@@ -156,7 +158,7 @@ def read_wishes(prompt: str) -> Wishes:
 def _strike_level(request: _Request, words: str) -> bool:
     """`hard` is a level in "5 hard questions", and a topic in "questions on hard drives"."""
     ending = r"$|[,.;)¦]|一[點点]|만들|내|출제|level|difficulty|[難难]度"
-    follows = rf"(?= ?的?(?:{ending}|{NUMBER}|{_EXAM}|{'|'.join(_TYPES.values())}))"
+    follows = rf"(?= ?的?(?:{ending}|{NUMBER}|{_EXAM}|{_ANY_TYPE}))"
     return bool(request.strike(f"(?:{words}){follows}"))
 
 
@@ -184,11 +186,8 @@ def _read_counts_and_level(request: _Request, wishes: Wishes) -> None:
 def _read_topics(request: _Request, wishes: Wishes) -> None:
     verb = _SUMMARY if wishes.display_type is DisplayType.SUMMARY else _EXAM
     # A topic may hold a word such as "test" or "problem", so only the first one names the skill.
-    request.text = (
-        re.sub(verb, " ¦ ", request.text, count=1, flags=re.IGNORECASE)
-        if _names_skill(request, verb)
-        else request.text
-    )
+    if _names_skill(request, verb):
+        request.text = re.sub(verb, " ¦ ", request.text, count=1, flags=re.IGNORECASE)
     for pattern in _TOPICS:
         for match in request.strike(pattern):
             phrase, *after = re.split(_TOPIC_END, match[1], maxsplit=1)

@@ -15,9 +15,8 @@ def directive(sentence: str, heading: str) -> tuple[str, str] | None:
     """The first sentence of a list item as a whole statement, and its contrary."""
     if not (mood := _ORDER.match(sentence) or _LIST.fullmatch(heading)):
         return None
-    action = (sentence[mood.end() :] if mood.re is _ORDER else sentence[0].lower() + sentence[1:]).rstrip(
-        ". "
-    )
+    order = sentence[mood.end() :] if mood.re is _ORDER else sentence[0].lower() + sentence[1:]
+    action = order.rstrip(". ")
     verb = re.split(r"\W", action)[0]
     if (
         verb not in lemmas(verb).get("VERB", ())

@@ -30,12 +30,13 @@ def write_exam(
 ) -> list[Question]:
     glossary = build_glossary(passages)
     positions = {passage.id: position for position, passage in enumerate(passages)}
-    merits = {
-        subject: _merit(subject, glossary)
+    subjects = (
+        Subject(statement, mention)
         for statement in glossary.statements
         for mention in statement.mentions
-        if glossary.term_of(mention) and (subject := Subject(statement, mention))
-    }
+        if glossary.term_of(mention)
+    )
+    merits = {subject: _merit(subject, glossary) for subject in subjects}
     exam = [item for item in others if isinstance(item, Question)]
     gists = [Gist.of(question) for question in exam]
     share = max(len(passages) / (len(assignments) + len(exam) or 1), 2)
@@ -97,16 +98,14 @@ def _ranked(
         if statement.evidence in spent or merit < _LEAST_MERIT:
             continue
         distance = min(abs(home - statement.position) for home in homes) / share
-        scores[subject] = merit - 2.5 * min(distance, 1.5) - distance / 2
+        score = merit - 2.5 * min(distance, 1.5) - distance / 2
         if topic:
             named = len(topic & statement.words) / len(topic)
-            if (
-                max(named, len(topic.intersection(terms(statement.passage.heading))) / len(topic)) <= 0.5
-                and distance
-            ):
-                del scores[subject]
-            else:
-                scores[subject] += 4 * named
+            headed = len(topic.intersection(terms(statement.passage.heading))) / len(topic)
+            if distance and max(named, headed) <= 0.5:
+                continue
+            score += 4 * named
+        scores[subject] = score
     return sorted(scores, key=scores.__getitem__, reverse=True)
 
 

@@ -70,17 +70,12 @@ def takes_place_of(rival: Term, mention: Mention) -> bool:
 def _units(term: Term) -> list[str]:
     """Words where the language has spaces, else characters."""
     form = next(iter(term.forms)).lower()
-    return (
-        list(form)
-        if re.search("[一-鿿]", form)
-        else term.identity.split()
-        if form.isascii()
-        else form.split()
-    )
+    if re.search("[一-鿿]", form):
+        return list(form)
+    return (term.identity if form.isascii() else form).split()
 
 
 def _likeness(rival: Rival, right: Term, mention: Mention, statement: Statement) -> float:
-
     term = rival.term
     mine, theirs = _units(right), _units(term)
     at = bisect_left(term.positions, statement.position)

@@ -14,7 +14,6 @@ class Wording:
     full_stop: str
     which_term: str
     explain: str
-
     why: str
     says: str
 
