@@ -22,12 +22,12 @@ def main(home: Path, setup: str) -> int:
     from redraft.logs import configure_logging
     from redraft.settings import load_settings
     from starter.embedded.host import run_host
-    from starter.embedded.launch import BAD_INPUT_STATUS
+    from starter.embedded.launch import BAD_INPUT_STATUS, background_settings
     from starter.embedded.program import find_program
 
     configure_logging()
     try:
-        settings = load_settings().model_copy(update={"home": home})
+        settings = background_settings(load_settings(), home)
         program = find_program(settings)
         # The command's folder may be removed or unmounted while this process lives.
         os.chdir(home)

@@ -28,10 +28,8 @@ STOP_SECONDS = 30
 LOG_BYTES = 5_000_000
 BAD_INPUT_STATUS = 2
 
-# These travel with each job, or mean nothing to a worker, so they are no reason for a restart.
-_NOT_THE_WORKERS = {
-    "home",
-    "temporal_program",
+# A command that states one of these sends it with its job, so they are no reason for a restart.
+_PER_JOB = {
     "max_critic_iterations",
     "critic_mode",
     "enable_quality_critic",
@@ -39,6 +37,13 @@ _NOT_THE_WORKERS = {
     "max_cost_usd",
     "timeout_seconds",
 }
+_NOT_THE_WORKERS = _PER_JOB | {"home", "temporal_program"}
+
+
+def background_settings(settings: Settings, home: Path) -> Settings:
+    """Without what the starting command chose for its own job, which later commands' jobs would inherit."""
+    defaults = {name: Settings.model_fields[name].default for name in _PER_JOB}
+    return settings.model_copy(update=defaults | {"home": home})
 
 
 def setup_digest(settings: Settings) -> str:
