@@ -255,5 +255,21 @@ def _explain(problem: ErrorDetails) -> str:
     where = named[0] if named else f"{'.'.join(location)} in {config_path()}"
     if problem["type"] != "extra_forbidden":
         return f"{where}: {message}"
-    owner = {1: Settings, 3: Skill if location[0] == "skills" else Provider}.get(len(location), Price)
-    return f"{where} is not a known name{did_you_mean(location[-1].lower(), owner.model_fields)}"
+    return f"{where} is not a known name{did_you_mean(location[-1].lower(), _names_beside(location))}"
+
+
+def _names_beside(location: Location) -> list[str]:
+    match location:
+        case (_,):
+            return list(Settings.model_fields)
+        case ("guardrails", _):
+            return list(Guardrails.model_fields)
+        case ("pairwise_judge", _):
+            return list(JudgeRules.model_fields)
+        case ("skills", _, _):
+            return list(Skill.model_fields)
+        case ("providers", _, _):
+            return list(Provider.model_fields)
+        case ("providers", _, "price", _):
+            return list(Price.model_fields)
+    return []
