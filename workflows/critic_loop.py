@@ -14,7 +14,7 @@ from redraft.domain.loop import Round, Standing
 from redraft.domain.terms import Terms
 from workflows.choosing import best_of
 from workflows.limits import Limits
-from workflows.rounds import judge, write
+from workflows.rounds import criticise, write
 from workflows.steps import bookkeeping, model_step
 
 
@@ -109,7 +109,7 @@ class CriticLoop:
             written = await best_of(terms.candidates, round, retrieved.batches, terms.panel, self._limits)
         else:
             written = await write(round, retrieved.batches, self._limits)
-        critic_tasks = await judge(round, written, self._limits) if written else None
+        critic_tasks = await criticise(round, written, self._limits) if written else None
         if critic_tasks is None:
             return None
         settling = Settling(**dict(round), critic_tasks=critic_tasks)

@@ -5,11 +5,14 @@ from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
+from temporalio import workflow
 from temporalio.api.common.v1 import Payload
 from temporalio.common import RawValue
+from temporalio.exceptions import ApplicationError
 
 from redraft.domain.actions import ACTIONS, Kind, Sender
 from redraft.domain.errors import BadInput, describe
+from redraft.domain.request import check_job_id
 from redraft.domain.review import Letter, Review
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -24,6 +27,15 @@ def read(raw: RawValue, shape: type[Shape]) -> Shape:
         return shape.model_validate_json(b"{}" if data in (b"", b"null") else data)
     except ValidationError as error:
         raise BadInput(describe(error)) from None
+
+
+def read_request(raw: RawValue, shape: type[Shape]) -> Shape:
+    """What a workflow was started with. A wrong request or id fails the workflow, and is not tried again."""
+    try:
+        check_job_id(workflow.info().workflow_id)
+        return read(raw, shape)
+    except BadInput as error:
+        raise ApplicationError(f"Wrong request: {error}", type=error.kind, non_retryable=True) from None
 
 
 def read_letter(name: str, arguments: Sequence[RawValue], review: Review) -> Letter:

@@ -15,12 +15,12 @@ from redraft.domain.errors import BadInput
 from redraft.domain.feedback import Guardrails
 from redraft.domain.job import Ending, Failure, JobStatus, ReviewState, Status
 from redraft.domain.listing import Attribute
-from redraft.domain.request import JobRequest, check_job_id
+from redraft.domain.request import JobRequest
 from redraft.domain.review import Letter, Review
 from redraft.domain.terms import Terms
 from redraft.domain.trail import Entry
 from workflows.critic_loop import Commission, CriticLoop
-from workflows.intake import NOTHING, read
+from workflows.intake import NOTHING, read, read_request
 from workflows.limits import outlasting_cancellation
 from workflows.listing import enlist, relist
 from workflows.metrics import count_ending
@@ -96,7 +96,7 @@ class RedraftJob:
     async def _live(self, given: RawValue) -> None:
         clerk = self._clerk
         if self._status is Status.RUNNING:
-            request = _request(given)
+            request = read_request(given, JobRequest)
             terms = await self._open(request)
             clerk.guardrails = terms.guardrails
             if terms.listed:
@@ -184,11 +184,3 @@ class RedraftJob:
 
     def _cancel(self) -> None:
         self._clerk.cancelled = True
-
-
-def _request(given: RawValue) -> JobRequest:
-    try:
-        check_job_id(workflow.info().workflow_id)
-        return read(given, JobRequest)
-    except BadInput as error:
-        raise ApplicationError(f"Wrong request: {error}", type=error.kind, non_retryable=True) from None

@@ -9,10 +9,8 @@ from temporalio.common import RawValue
 from temporalio.exceptions import ApplicationError, ChildWorkflowError
 
 from activities.judging import Docket, Entering, Filing, Judgements, Pronouncing, Solving
-from redraft.domain.errors import BadInput
 from redraft.domain.judgement import Candidate, Contest, Judgement, JudgeRequest, Ruling, Sitting
-from redraft.domain.request import check_job_id
-from workflows.intake import NOTHING, read
+from workflows.intake import NOTHING, read_request
 from workflows.judging import Judging
 from workflows.limits import Limits, outlasting_cancellation
 from workflows.steps import bookkeeping, failure_of, model_step
@@ -26,7 +24,7 @@ class RedraftJudge:
 
     @workflow.run
     async def run(self, given: RawValue = NOTHING) -> Judgement:
-        return await outlasting_cancellation(self._live(_request(given)), self._cancel)
+        return await outlasting_cancellation(self._live(read_request(given, JudgeRequest)), self._cancel)
 
     async def _live(self, request: JudgeRequest) -> Judgement:
         info = workflow.info()
@@ -95,11 +93,3 @@ class RedraftJudge:
 
     def _cancel(self) -> None:
         self._cancelled = True
-
-
-def _request(given: RawValue) -> JudgeRequest:
-    try:
-        check_job_id(workflow.info().workflow_id)
-        return read(given, JudgeRequest)
-    except BadInput as error:
-        raise ApplicationError(f"Wrong request: {error}", type=error.kind, non_retryable=True) from None

@@ -17,7 +17,7 @@ from redraft.domain.revision import Order
 from redraft.domain.trail import Comparison, Reason, Report, Result, refusal
 from workflows.choosing import compare_revision
 from workflows.limits import Limits
-from workflows.rounds import judge, write
+from workflows.rounds import criticise, write
 from workflows.steps import bookkeeping, failure_of, model_step
 
 
@@ -68,7 +68,7 @@ class FeedbackRound:
         return report.model_copy(update={"comparison": comparison})
 
     async def _gate(self, round: Round, written: list[str]) -> Report | None:
-        critic_tasks = await judge(round, written, self._limits)
+        critic_tasks = await criticise(round, written, self._limits)
         if critic_tasks is None:
             return None
         comparing = Comparing(order=self._order, settling=Settling(**dict(round), critic_tasks=critic_tasks))
@@ -112,7 +112,7 @@ class EditCheck:
             return refusal(Reason.INVALID_EDIT, failure.message)
         round = _round(order, edited.brief_id, edited.base_id)
         settling = Settling(
-            **dict(round), critic_tasks=await judge(round, edited.writing_tasks, limits) or []
+            **dict(round), critic_tasks=await criticise(round, edited.writing_tasks, limits) or []
         )
         report = await bookkeeping(Edits.keep_edit, Keeping(order=order, settling=settling), "Keep the edit")
         if limits.failures or limits.interrupted:

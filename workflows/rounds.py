@@ -24,7 +24,7 @@ async def write(round: Round, batches: list[Batch], limits: Limits, variant: int
     )
 
 
-async def judge(round: Round, written: list[str], limits: Limits) -> list[str] | None:
+async def criticise(round: Round, written: list[str], limits: Limits) -> list[str] | None:
     """Returns the critics' tasks, or None if the round has no draft."""
     checked = await bookkeeping(
         Critics.check_rules, RuleCheck(**dict(round), writing_tasks=written), "Check quotes and item writing"

@@ -8,6 +8,7 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError, ChildWorkflowError
 
+from redraft.domain.errors import RedraftError, Unavailable
 from redraft.domain.job import Failure
 from redraft.domain.request import models_queue
 
@@ -80,5 +81,5 @@ def failure_of(error: BaseException) -> Failure:
     while isinstance(error, ActivityError | ChildWorkflowError) and error.cause:
         error = error.cause
     if isinstance(error, ApplicationError):
-        return Failure(type=error.type or "error", message=error.message)
-    return Failure(type="unavailable", message=f"A step did not finish ({error}). Check the worker's log.")
+        return Failure(type=error.type or RedraftError.kind, message=error.message)
+    return Failure(type=Unavailable.kind, message=f"A step did not finish ({error}). Check the worker's log.")
