@@ -5,7 +5,7 @@ import asyncio
 from pydantic import BaseModel
 from temporalio import activity
 
-from activities.generation import Written
+from activities.generation import Written, written_items
 from activities.workshop import Steps
 from redraft.critics.checking import with_rules
 from redraft.domain.assembly import assemble
@@ -52,7 +52,7 @@ class Contests(Steps):
         async with recorded(self.database, task):
             drafts = []
             for tasks in asked.drafts:
-                written = {each: await self._items(each) for each in tasks}
+                written = {each: await written_items(self.database, each) for each in tasks}
                 draft = assemble(brief, asked.brief_id, standards.critics, None, written)
                 drafts.append(await asyncio.to_thread(with_rules, draft, brief, material, standards, set()))
             versions = {slot.id: shortlist(drafts, slot.id) for slot in brief.slots}
@@ -85,11 +85,10 @@ class Contests(Steps):
         assert staging.base_id is not None
         brief = await load_output(self.database, staging.brief_id, Brief)
         before = (await load_draft(self.database, staging.base_id)).draft
-        written = [item for task_id in staging.writing_tasks for item in await self._items(task_id)]
+        written = [
+            item for task_id in staging.writing_tasks for item in await written_items(self.database, task_id)
+        ]
         if not (contest := revision_contest(brief, staging.feedback, before, written)):
             return None
         await save_contest(self.database, contest_id := staging.record_id("compare"), contest)
         return contest_id
-
-    async def _items(self, task_id: str) -> list[Item]:
-        return (await load_output(self.database, task_id, Written)).items

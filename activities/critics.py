@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pydantic import BaseModel
 from temporalio import activity
 
-from activities.generation import Written
+from activities.generation import written_items
 from activities.workshop import Steps
 from redraft.critics.checking import with_gaps_marked, with_rules
 from redraft.critics.critique import critique
@@ -59,10 +59,7 @@ class Critics(Steps):
     @activity.defn
     async def check_rules(self, check: RuleCheck) -> RulesChecked:
         job, brief, base = await self._papers(check)
-        written = {
-            task_id: (await load_output(self.database, task_id, Written)).items
-            for task_id in check.writing_tasks
-        }
+        written = {task_id: await written_items(self.database, task_id) for task_id in check.writing_tasks}
         critics = job.terms.standards.critics if brief.plan.skill.supports_critic else []
         checked = assemble(brief, check.brief_id, critics, base, written)
         if not checked.draft.items:

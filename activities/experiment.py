@@ -21,7 +21,7 @@ from redraft.store.ledger import job_usage
 from redraft.store.tasks import Task, Verdicts, load_output, recorded
 
 DRAFTS = [FIRST_DRAFT, *WORKFLOW_TYPES.values()]
-_EVALUATIONS = [f"evaluation.{name}" for name in DRAFTS]
+_EVALUATIONS = {draft: f"evaluation.{draft}" for draft in DRAFTS}
 
 
 class Order(BaseModel):
@@ -70,7 +70,7 @@ class Trials(Steps):
         providers = job.terms.providers
         order = await self._order(
             scoring.trial,
-            _EVALUATIONS[DRAFTS.index(scoring.draft)],
+            _EVALUATIONS[scoring.draft],
             first_draft=await save_first_draft(self.database, FirstDraft(brief=brief, items=items)),
             enabled_critics=list(Critic),
             critic_mode=Mode.COMPREHENSIVE,
@@ -93,10 +93,11 @@ class Trials(Steps):
             await self._result(job, checked, items)
             for (job, checked, _), items in zip(papers, scored, strict=True)
         ]
+        usages = [await job_usage(self.database, trial.job_id(name)) for name in _EVALUATIONS.values()]
         record = Trial(
             id=trial,
             results=results,
-            evaluation=total([await job_usage(self.database, trial.job_id(name)) for name in _EVALUATIONS]),
+            evaluation=total(usages),
             models=first.experiment_config.models,
             passages={
                 slot.id: "\n\n".join(passage.text for passage in brief.passages_for(slot.id))
@@ -125,7 +126,8 @@ class Trials(Steps):
         return job, checked, await load_output(self.database, checked.brief_id, Brief)
 
     async def _evaluations(self, trial: TrialId) -> list[JobRecord]:
-        return [job for name in _EVALUATIONS if (job := await find_job(self.database, trial.job_id(name)))]
+        jobs = [await find_job(self.database, trial.job_id(name)) for name in _EVALUATIONS.values()]
+        return [job for job in jobs if job]
 
     async def _rescored(
         self, trial: TrialId, job: JobRecord, checked: CheckedDraft, brief: Brief

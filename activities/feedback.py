@@ -77,9 +77,8 @@ class Revising(Steps):
         )
         async with recorded(self.database, Task(order.reading_budget, job.id, "feedback_reader", 0)) as task:
             model = self.workshop.model(job, Role.FEEDBACK, order.reading_budget, task.id)
-            task.output = first = (
-                await understand(self.database, model, [order.feedback.text, *order.others])
-            )[0]
+            first, *_ = await understand(self.database, model, [order.feedback.text, *order.others])
+            task.output = first
         return first
 
     @activity.defn

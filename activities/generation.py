@@ -11,6 +11,7 @@ from redraft.domain.plan import Assignment, Brief
 from redraft.domain.request import Role
 from redraft.skills.desk import Desk
 from redraft.skills.writing import write
+from redraft.store.database import Database
 from redraft.store.drafts import load_draft
 from redraft.store.jobs import load_job, note_progress
 from redraft.store.tasks import Task, load_output, recorded
@@ -23,6 +24,10 @@ class Writing(Round):
 
 class Written(BaseModel):
     items: list[Item]
+
+
+async def written_items(database: Database, task_id: str) -> list[Item]:
+    return (await load_output(database, task_id, Written)).items
 
 
 class Generation(Steps):

@@ -127,14 +127,10 @@ class Retrieval(Steps):
         questions = []
         for job_id in job.request.avoid:
             earlier = await load_job(self.database, job_id)
-            own = (
-                (await load_draft(self.database, earlier.draft_id)).draft.questions
-                if earlier.draft_id
-                else []
-            )
-            if not own:
+            checked = await load_draft(self.database, earlier.draft_id) if earlier.draft_id else None
+            if not (checked and checked.draft.questions):
                 raise BadInput(f"Job {job_id} has no questions to avoid. Name a job that wrote an exam.")
-            questions += own
+            questions += checked.draft.questions
         return questions
 
     async def _warnings(self, job: JobRecord) -> list[str]:

@@ -89,10 +89,10 @@ def selections_of(request: JobRequest) -> list[Selection]:
 
 
 def _check(request: JobRequest, settings: Settings) -> None:
-    # With a cluster, the skills that count are the worker's.
-    if request.skill and not settings.temporal_address:
-        named(registry(settings.skills), request.skill)
+    # With a cluster, the skills and models that count are the worker's.
     if not settings.temporal_address:
+        if request.skill:
+            named(registry(settings.skills), request.skill)
         _panel(request, settings)
     wishes = read_wishes(request.prompt)
     if wishes.display_type is DisplayType.EXAM:
