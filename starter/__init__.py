@@ -1,1 +1,1 @@
-"""The ways in: the command line, and the embedded Temporal server behind it."""
+"""The ways in: the command line, HTTP, and the embedded Temporal server behind both."""

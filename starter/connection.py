@@ -60,7 +60,7 @@ class Connection:
             self._client = self._client or await connect_cluster(self._settings)
             return self._client
         self.warm_up()
-        import temporalio.client  # noqa: F401
+        import temporalio.client  # noqa: F401 - loads while the host starts
 
         address = await self._launcher.address()
         if not self._client or self._client.service_client.config.target_host != address:

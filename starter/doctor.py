@@ -28,7 +28,7 @@ from redraft.store.database import Database, open_database
 from redraft.store.materials import drop_upload, save_upload
 from redraft.store.schema import REVISION
 from starter.connection import Connection
-from starter.liveness import outage
+from starter.liveness import address_of, outage
 
 ANSWER_SECONDS = 12
 
@@ -70,7 +70,7 @@ async def _platform(settings: Settings, connection: Connection) -> list[Check]:
             client = await connection.client()
         except RedraftError as error:
             return [store, _failed("temporal", error), _untried("worker", "Temporal")]
-        place = f"{client.service_client.config.target_host}, namespace {client.namespace}."
+        place = f"{address_of(client)}, namespace {client.namespace}."
         temporal = Check(name="temporal", state=State.OK, message=place)
         worker = await _worker(client, database, settings) if database else _untried("worker", "the store")
         return [store, temporal, worker, await _attributes(client)]
@@ -117,7 +117,7 @@ async def _attributes(client: Client) -> Check:
     except RPCError as error:
         return _failed(name, outage(client, error))
     flags = " ".join(f"--name {attribute} --type Keyword" for attribute in Attribute)
-    place = ["--address", client.service_client.config.target_host, "--namespace", client.namespace]
+    place = ["--address", address_of(client), "--namespace", client.namespace]
     message = (
         "Jobs work without them, but the Web UI cannot list what waits for whom. "
         f"Add them with: temporal operator search-attribute create {shlex.join(place)} {flags}"

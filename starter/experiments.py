@@ -4,7 +4,6 @@ import asyncio
 from contextlib import suppress
 
 from temporalio.client import Client
-from temporalio.service import RPCError
 
 from redraft.domain.errors import Refused
 from redraft.domain.experiment import Experiment
@@ -12,7 +11,7 @@ from redraft.domain.request import TASK_QUEUE
 from starter.awaiting import CALL, result_of
 from starter.connection import Connection
 from starter.jobs import request_cancel
-from starter.liveness import outage
+from starter.liveness import naming_outage
 
 
 async def run_experiment(connection: Connection, experiment: Experiment) -> bool:
@@ -33,7 +32,7 @@ async def run_experiment(connection: Connection, experiment: Experiment) -> bool
 
 
 async def _start(client: Client, experiment: Experiment) -> None:
-    try:
+    with naming_outage(client):
         await client.start_workflow(
             "RedraftExperiment",
             experiment.schedule,
@@ -42,5 +41,3 @@ async def _start(client: Client, experiment: Experiment) -> None:
             static_summary=f"Compare the critic arms on {len(experiment.cases)} case(s)",
             rpc_timeout=CALL,
         )
-    except (RPCError, RuntimeError) as error:
-        raise outage(client, error) from error

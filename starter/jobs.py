@@ -20,7 +20,16 @@ from redraft.store.jobs import JobRecord, find_job, load_job, working_job_ids
 from redraft.store.outage import outlasting_outage
 from redraft.terms import same_request
 from starter.connection import Connection
-from starter.liveness import NO_WORKER, Lost, has_worker, not_found, outage, workflow_ending, workflow_runs
+from starter.liveness import (
+    NO_WORKER,
+    Lost,
+    has_worker,
+    naming_outage,
+    not_found,
+    outage,
+    workflow_ending,
+    workflow_runs,
+)
 
 POLL_SECONDS = 0.05
 CHECK_SECONDS = 1
@@ -133,15 +142,14 @@ async def any_at_work(client: Client, database: Database) -> bool:
             return True
     for judgement_id in await running_judgement_ids(database):
         with suppress(RPCError):
-            if (
-                await client.get_workflow_handle(judgement_id).describe()
-            ).status is WorkflowExecutionStatus.RUNNING:
+            described = await client.get_workflow_handle(judgement_id).describe()
+            if described.status is WorkflowExecutionStatus.RUNNING:
                 return True
     return False
 
 
 async def _start_workflow(client: Client, job_id: str, request: JobRequest) -> None:
-    try:
+    with naming_outage(client), suppress(WorkflowAlreadyStartedError):
         await client.start_workflow(
             "RedraftJob",
             request,
@@ -151,10 +159,6 @@ async def _start_workflow(client: Client, job_id: str, request: JobRequest) -> N
             # The Web UI reads a summary as Markdown, so the request's own words stay out of it.
             static_summary=f"Write and check a draft from {len(request.unique_content_id)} material(s)",
         )
-    except WorkflowAlreadyStartedError:
-        return
-    except (RPCError, RuntimeError) as error:
-        raise outage(client, error) from error
 
 
 async def _first_record(connection: Connection, database: Database, job_id: str) -> JobRecord:

@@ -14,7 +14,7 @@ from redraft.judging.panel import check_models
 from redraft.settings import Settings
 from starter.awaiting import CALL, result_of
 from starter.connection import Connection
-from starter.liveness import outage
+from starter.liveness import naming_outage
 
 
 def checked_request(request: JudgeRequest, settings: Settings) -> JudgeRequest:
@@ -49,7 +49,7 @@ async def judge(connection: Connection, request: JudgeRequest) -> Judgement:
 
 
 async def _start(client: Client, judgement_id: str, request: JudgeRequest) -> None:
-    try:
+    with naming_outage(client):
         await client.start_workflow(
             "RedraftJudge",
             request.model_dump(mode="json", exclude_unset=True),
@@ -58,5 +58,3 @@ async def _start(client: Client, judgement_id: str, request: JudgeRequest) -> No
             static_summary=f"Pick the best of {request.solve or len(request.candidates or [])} candidate(s)",
             rpc_timeout=CALL,
         )
-    except (RPCError, RuntimeError) as error:
-        raise outage(client, error) from error

@@ -1,5 +1,7 @@
 """What Temporal says of a job's workflow and its workers, and closing a record that has lost its own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from temporalio.api.enums.v1 import TaskQueueType
@@ -77,7 +79,7 @@ async def workflow_ending(client: Client, job_id: str) -> Ending | None:
     except RPCError as error:
         if not_found(error):
             raise Lost(
-                f"Temporal at {_address(client)} does not know job {job_id}. "
+                f"Temporal at {address_of(client)} does not know job {job_id}. "
                 "Set TEMPORAL_ADDRESS as it was when the job started."
             ) from error
         raise
@@ -102,9 +104,20 @@ def not_found(error: Exception) -> bool:
     return isinstance(error, RPCError) and error.status is RPCStatusCode.NOT_FOUND
 
 
-def _address(client: Client) -> str:
+def address_of(client: Client) -> str:
     return client.service_client.config.target_host
 
 
 def outage(client: Client, error: Exception) -> Unavailable:
-    return Unavailable(f"Temporal at {_address(client)} failed: {str(error)[:200]}. Check it, and try again.")
+    return Unavailable(
+        f"Temporal at {address_of(client)} failed: {str(error)[:200]}. Check it, and try again."
+    )
+
+
+@contextmanager
+def naming_outage(client: Client) -> Iterator[None]:
+    """A lazy client that cannot connect raises RuntimeError, where one that had connected raises RPCError."""
+    try:
+        yield
+    except (RPCError, RuntimeError) as error:
+        raise outage(client, error) from error

@@ -19,7 +19,7 @@ FILES_AT_ONCE = 2
 OnFile = Callable[[int, int], None]
 
 
-def selection_of(name: str) -> Selection:
+def _selection_of(name: str) -> Selection:
     """A file may really be called `notes:3`; only otherwise are those its pages."""
     return Selection(name=name) if os.path.lexists(name) else Selection.parse(name)
 
@@ -35,12 +35,11 @@ async def ingest(connection: Connection, database: Database, name: str, data: by
         return info
     client = await connection.client()
     from temporalio.common import WorkflowIDConflictPolicy
-    from temporalio.service import RPCError
 
     from starter.awaiting import CALL, result_of
-    from starter.liveness import outage
+    from starter.liveness import naming_outage
 
-    try:
+    with naming_outage(client):
         handle = await client.start_workflow(
             "RedraftIngest",
             material_id,
@@ -50,8 +49,6 @@ async def ingest(connection: Connection, database: Database, name: str, data: by
             static_summary="Read a file of course material",
             rpc_timeout=CALL,
         )
-    except (RPCError, RuntimeError) as error:
-        raise outage(client, error) from error
     await result_of(connection, handle.id, "reading of the file")
     if not (info := await material_info(database, material_id)):
         raise NotFound(f"{name} was forgotten while it was being read. Ingest it again.")
@@ -88,7 +85,7 @@ async def resolve_materials(
 
     A bad file in a folder is left out, with a word. One that was named is an error.
     """
-    wanted = [pair for name in names for pair in await _sources(database, selection_of(name))]
+    wanted = [pair for name in names for pair in await _sources(database, _selection_of(name))]
     if len(wanted) > MAX_MATERIALS:
         raise BadInput(f"That is {len(wanted)} files, and a job takes at most {MAX_MATERIALS}. Name fewer.")
     paths = [source for source, _ in wanted if isinstance(source, Path)]

@@ -21,8 +21,10 @@ async def at_work(
     client: Client, settings: Settings, database: Database, grace_seconds: float
 ) -> AsyncIterator[None]:
     async with running_worker(client, settings, database, grace_seconds=grace_seconds):
-        chores = [asyncio.create_task(schedule_learning(client))]
-        chores.append(asyncio.create_task(keep_sweeping(client, database)))
+        chores = [
+            asyncio.create_task(schedule_learning(client)),
+            asyncio.create_task(keep_sweeping(client, database)),
+        ]
         log.info("worker_started", worker=client.identity, providers=list(settings.all_providers))
         try:
             yield

@@ -1,11 +1,12 @@
 """`redraft experiment`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from starter.cli.output import FAILED, INTERRUPTED, Json, complete, notify, print_json, say
+from starter.cli.output import FAILED, INTERRUPTED, Json, complete, notify, print_json, say, visible
 
 if TYPE_CHECKING:
     from redraft.domain.experiment import Experiment
@@ -119,8 +120,6 @@ async def _run(
 
 def _beside(cases: Path | None, name: str) -> str:
     """A path in a file of cases starts from that file's folder, if there is such a path."""
-    import os
-
     from redraft.domain.request import Selection
 
     nearby = str(cases.parent / name) if cases else name
@@ -186,7 +185,6 @@ def _print(report: "Report") -> None:
 
     from redraft.experiments.tables import spending, tables_of
     from starter.cli.lines import Line, print_lines
-    from starter.cli.output import visible
 
     for title, rows in tables_of(report).items():
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

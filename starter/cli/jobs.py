@@ -100,7 +100,8 @@ async def _list(limit: int, *, waiting: bool, as_json: bool) -> None:
     from redraft.settings import load_settings
     from redraft.store.database import open_database
     from redraft.store.jobs import list_jobs
-    from starter.cli.list_view import Listing, print_listings
+    from starter.cli.list_view import print_listings
+    from starter.listing import Listing
 
     async with open_database(load_settings()) as database:
         jobs = await list_jobs(database, limit, review_state=ReviewState.PENDING if waiting else None)

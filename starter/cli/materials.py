@@ -1,5 +1,6 @@
 """`redraft ingest`, `materials` and `forget`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -32,8 +33,6 @@ def forget(
 
 
 async def _ingest(names: list[str], *, as_json: bool) -> int:
-    from pathlib import Path
-
     from redraft.domain.errors import BadInput
     from redraft.settings import load_settings
     from redraft.store.database import open_database
@@ -84,8 +83,6 @@ async def _list(*, as_json: bool) -> None:
 
 
 async def _forget(name: str, *, as_json: bool) -> None:
-    from pathlib import Path
-
     from redraft.materials.formats import material_id_of
     from redraft.materials.ingest import bytes_of
     from redraft.settings import load_settings

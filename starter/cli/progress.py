@@ -52,7 +52,7 @@ def live_progress(database: Database) -> Iterator[Callable[[JobRecord], Awaitabl
 
 
 def waiting(action: str) -> AbstractContextManager[object]:
-    """A spinner, on a terminal, while a review takes an action."""
+    """A spinner, on a terminal, for work that has no steps to show."""
     console = Console(stderr=True)
     return (
         console.status(f"Waiting for the outcome of `{action}`") if console.is_interactive else nullcontext()

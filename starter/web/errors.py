@@ -15,8 +15,13 @@ from redraft.domain.trail import Reason
 from starter.reviews import ActionError
 
 _MOST_PROBLEMS = 3
-_STATUSES = {BadInput.kind: 422, NotFound.kind: 404, Refused.kind: 409, CostLimit.kind: 409}
-_STATUSES[Unavailable.kind] = 503
+_STATUSES = {
+    BadInput.kind: 422,
+    NotFound.kind: 404,
+    Refused.kind: 409,
+    CostLimit.kind: 409,
+    Unavailable.kind: 503,
+}
 _FIELDS = {Reason.NO_SUCH_QUESTION: "question"}
 _KINDS = {401: "unauthorized", 403: "forbidden", 404: NotFound.kind, 413: "too_large", 503: Unavailable.kind}
 

@@ -12,12 +12,11 @@ from fastapi import Depends, Header, HTTPException, Query, Request
 from pydantic import StringConstraints
 from pydantic_core import from_json
 from temporalio.api.workflowservice.v1 import GetSystemInfoRequest
-from temporalio.service import RPCError
 
 from redraft.domain.errors import BadInput, StoreDown
 from redraft.store.tables import jobs
 from starter.jobs import new_job_id
-from starter.liveness import outage
+from starter.liveness import naming_outage
 from starter.web.site import SiteDep
 
 PROBE_SECONDS = 5
@@ -33,12 +32,10 @@ async def store_answers(site: SiteDep) -> None:
 async def temporal_answers(site: SiteDep) -> None:
     """By the call that every client makes as it connects, so that any credentials may make it."""
     client = await site.connection.client()
-    try:
+    with naming_outage(client):
         await client.workflow_service.get_system_info(
             GetSystemInfoRequest(), timeout=timedelta(seconds=PROBE_SECONDS)
         )
-    except (RPCError, RuntimeError) as error:
-        raise outage(client, error) from error
 
 
 async def can_work(site: SiteDep) -> None:

@@ -13,7 +13,7 @@ from redraft.store import jobs as records
 from redraft.store.documents import job_document
 from redraft.terms import selections_of, with_defaults
 from starter import jobs
-from starter.cli.list_view import Listing
+from starter.listing import Listing
 from starter.web.api.checks import STARTS_WORK, Id, NewJobId, Version, about
 from starter.web.site import SiteDep
 
