@@ -58,5 +58,5 @@ def _name_the_job(_logger: WrappedLogger, _method: str, event: EventDict) -> Eve
     """Temporal's own lines know their workflow, whose id is the job's or begins with it."""
     for name in ("temporal_workflow", "temporal_activity"):
         if details := getattr(event["_record"], name, None):
-            event.setdefault("job_id", details.get("workflow_id"))
+            event.setdefault("job_id", details.get("workflow_id", "").partition("/")[0])
     return event

@@ -55,3 +55,8 @@ def name_pages(pages: Iterable[int], unit: str = "page") -> str:
     return (
         f"{unit}{'s' if len(ordered) > 1 else ''} {', '.join(names[:40])}{' and more' if names[40:] else ''}"
     )
+
+
+def table_row(cells: Iterable[str]) -> str:
+    """An empty cell keeps its place, so that the others stay under their headers."""
+    return " | ".join(" ".join(cell.split()) for cell in cells).rstrip(" |")

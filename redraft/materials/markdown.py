@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from redraft.materials.cleaning import decode
+from redraft.materials.cleaning import decode, table_row
 from redraft.materials.document import Block, Document, fenced
 from redraft.materials.wrapping import Joiner
 
@@ -59,7 +59,7 @@ def parse_markdown(text: str, heading: str = "") -> tuple[Document, str]:
             else:
                 found = [content]
         elif token.type == "tr_close":
-            found, cells = [" | ".join(filter(None, cells))], []
+            found, cells = [table_row(cells)], []
         elif token.type in ("fence", "code_block") and token.content.strip():
             found = [fenced(token.content)]
         elif token.type == "html_block":

@@ -1,7 +1,6 @@
 """Reading XML by local names, which are the same in every edition of a format."""
 
 import re
-from collections.abc import Iterable
 from typing import TypeAlias
 
 from lxml import etree
@@ -24,8 +23,3 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
 def number(element: Element | None, name: str) -> int:
     value = attribute(element, name)
     return int(value) if re.fullmatch(r"-?\d{1,15}", value) else 0
-
-
-def table_row(cells: Iterable[str]) -> str:
-    """An empty cell keeps its place, so that the others stay under their headers."""
-    return " | ".join(" ".join(cell.split()) for cell in cells).rstrip(" |")

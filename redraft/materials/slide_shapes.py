@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from redraft.materials.cleaning import table_row
 from redraft.materials.equations import office_math, raised
-from redraft.materials.markup import Element, attribute, number, table_row, tag_of
+from redraft.materials.markup import Element, attribute, number, tag_of
 
 _MOST_CUTS = 12
 

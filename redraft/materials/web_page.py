@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from lxml import etree
 
 from redraft.domain.errors import BadInput
-from redraft.materials.cleaning import decode
+from redraft.materials.cleaning import decode, table_row
 from redraft.materials.document import Block, Document, fenced
 from redraft.materials.equations import mathml, raised
-from redraft.materials.markup import Element, table_row, tag_of
+from redraft.materials.markup import Element, tag_of
 
 MAX_TAGS = 1_000_000
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from lxml import etree
 
 from redraft.domain.errors import BadInput
-from redraft.materials.cleaning import LOST, without_bullet
+from redraft.materials.cleaning import LOST, table_row, without_bullet
 from redraft.materials.document import Block, Document, fenced
 from redraft.materials.equations import office_math, raised
-from redraft.materials.markup import Element, attribute, number, table_row, tag_of
+from redraft.materials.markup import Element, attribute, number, tag_of
 from redraft.materials.office import Archive
 
 _CONTENTS = re.compile(r"toc ?(?:\d|heading)|table of figures|index \d")

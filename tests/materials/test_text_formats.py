@@ -77,3 +77,11 @@ def test_the_heading_of_a_box_ends_with_it_and_an_exercise_is_not_taught():
     page = "<main><h1>Cells</h1><div class='card quiz'><h3>Try</h3><p>Count.</p></div><p>They grow.</main>"
     passages = read_material("a.html", page.encode()).passages
     assert [(one.location, one.teachable) for one in passages] == [("Try", False), ("Cells", True)]
+
+
+def test_an_empty_cell_of_a_markdown_table_keeps_its_column():
+    table = b"| Metal | Rusts | Melts at |\n|---|---|---|\n| Gold | | 1064 |\n"
+
+    [passage] = read_material("metals.md", table).passages
+
+    assert [cell.strip() for cell in passage.text.splitlines()[1].split("|")] == ["Gold", "", "1064"]
