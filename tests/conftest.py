@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 from pathlib import Path
 from uuid import uuid4
 
@@ -23,6 +24,9 @@ SETTING = re.compile(r"REDRAFT_(?!TEMPORAL_PROGRAM)|OPENAI_|TEMPORAL_|ENABLE_|MA
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+# A shell has its background jobs ignore Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # No test may find a real model, cluster or home through the developer's environment.
 for name in [name for name in os.environ if SETTING.match(name)]:

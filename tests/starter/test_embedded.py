@@ -18,6 +18,10 @@ def test_commands_that_overlap_share_one_host_which_stops_when_idle(redraft):
     assert not redraft.server.process()
     assert len(redraft.json("list")) == 2
     assert redraft.json("show", "a", "--wait")["final_result"] == results[1][1]["final_result"]
+    shown = " ".join(redraft.text("show", "a").split())
+    for question in results[1][1]["final_result"]["content"][0]["questions"]:
+        assert question["question_text"] in shown and question["source"]["evidence"] in shown
+    assert "redraft approve a" in shown
     assert not redraft.host, "commands that only read start nothing"
 
 

@@ -6,8 +6,7 @@ from structlog.testing import capture_logs
 from temporalio.client import Client
 
 from starter.cli import main
-from starter.schedule import daily_learning, ensure_schedule, learn_now
-from tests.classroom import until
+from starter.schedule import ensure_schedule, learn_now, schedule_learning
 
 
 @pytest.fixture
@@ -70,8 +69,7 @@ async def test_a_schedule_that_an_operator_paused_stays_paused(classroom):
 async def test_a_cluster_that_refuses_the_schedule_costs_only_a_warning(temporal_server):
     client = await Client.connect(temporal_server.address, namespace="absent")
     with capture_logs() as lines:
-        async with daily_learning(client):
-            await until(lambda: lines)
+        await schedule_learning(client)
     assert [(line["event"], line["log_level"]) for line in lines] == [("learning_not_scheduled", "warning")]
 
 
