@@ -82,6 +82,8 @@ RUNNER = SandboxedWorkflowRunner(
 
 # A job that is not among these is replayed from its history when it is next needed.
 CACHED_WORKFLOWS = 500
+# With more in hand, their heartbeats swamp a small server, and steps time out and are paid for again.
+MOST_MODEL_STEPS = 96
 
 
 @asynccontextmanager
@@ -124,7 +126,7 @@ async def running_worker(
 
 def _model_steps(settings: Settings) -> int:
     """Enough to keep every line busy. The rest stay in the queue, where another worker can take them."""
-    return 8 + 2 * sum(provider.max_concurrency for provider in settings.all_providers.values())
+    return min(MOST_MODEL_STEPS, 8 + sum(each.max_concurrency for each in settings.all_providers.values()))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, 
 from redraft.domain.errors import ModelBusy, RedraftError, StoreDown
 
 # Each heartbeat is a write on the server, and Temporal Cloud bills it.
-HEARTBEAT_SECONDS = 3
+HEARTBEAT_SECONDS = 5
 MODEL_ATTEMPTS = 5
 
 log = structlog.get_logger()

@@ -24,7 +24,7 @@ RETRIES = RetryPolicy(
 PATIENCE = RetryPolicy(
     initial_interval=timedelta(seconds=0.3), maximum_interval=timedelta(seconds=30), maximum_attempts=3000
 )
-HEARTBEAT = timedelta(seconds=12)
+HEARTBEAT = timedelta(seconds=20)
 BOOKKEEPING = timedelta(seconds=60)
 
 
