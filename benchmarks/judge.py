@@ -23,7 +23,6 @@ async def tournament() -> bool:
     times = []
     async with rig(lambda read, written: 1) as (room, model):
         script_judge(model)
-        room.provider["max_concurrency"] = 16
         # The worker's first call imports the model's client.
         await (await room.start_raw(request(2), workflow="RedraftJudge")).result()
         for _ in range(RUNS):
