@@ -20,8 +20,10 @@ async def measure(repeats: int) -> list[bool]:
         script = Script(model)
 
         async def costs(job: Callable[[], Awaitable[None]], failing: set[str], times: int) -> list[Cost]:
-            script.failing = failing
-            return [await cost_of(model, job()) for _ in range(times)]
+            script.failing, script.repaired = failing, []
+            taken = [await cost_of(model, job()) for _ in range(times)]
+            assert sorted(script.repaired) == sorted([*failing] * times), script.repaired
+            return taken
 
         async def timed(
             name: str, job: Callable[[], Awaitable[None]], *processes: psutil.Process

@@ -38,6 +38,7 @@ class Script:
 
     def __init__(self, model: StandIn) -> None:
         self.failing: set[str] = set()
+        self.repaired: list[str] = []
         script_model(model, ratings=_ratings)
         script_writer(model, lambda task, _: self._question(task))
         model.on("Exam", self._exam)
@@ -46,6 +47,8 @@ class Script:
         model.on(None, lambda call: model.handler(_ragas_schema(call))(call))
 
     def _question(self, task: Task) -> dict:
+        if task.repair:
+            self.repaired.append(task.id)
         flawed = task.id in self.failing and not task.repair
         return multiple_choice(task) | {"explanation": _FLAWED if flawed else _SOUND}
 

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 def export(
     jobs: Annotated[list[str], typer.Argument(metavar="JOB...", help="The jobs' ids. Several are merged.")],
-    format: Annotated[Format, typer.Option("--format", case_sensitive=False, help="The kind of file.")],
+    format: Annotated[
+        Format,
+        typer.Option("--format", case_sensitive=False, help="docx, markdown, json, moodle, gift or qti."),
+    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="PATH", help="The file, or a folder to put it in.")
     ],
