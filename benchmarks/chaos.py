@@ -30,7 +30,7 @@ from tests.stand_in.writers import script_model
 WORKERS = 3
 FAILING_SHARE = 0.2
 SECONDS_BETWEEN_JOBS = 1.2
-PATIENCE_SECONDS = 400
+PATIENCE_SECONDS = 900
 KEY = "sk-planted-for-the-chaos-run"
 FAULTS = [
     Reply(status=500),

@@ -26,6 +26,9 @@ PATIENCE = RetryPolicy(
 )
 HEARTBEAT = timedelta(seconds=20)
 BOOKKEEPING = timedelta(seconds=60)
+# A longer pause before a retry is a workflow timer. A local activity that the SDK retries by itself for
+# longer than its time-out has its later attempts timed out early, until none is left.
+LOCAL_PAUSE = timedelta(seconds=1)
 
 
 async def model_step(activity: Activity[Input, Output], given: Input, summary: str, seconds: float) -> Output:
@@ -50,14 +53,24 @@ async def step(
 async def bookkeeping(activity: Activity[Input, Output], given: Input, summary: str) -> Output:
     """A short step with no model. As a local activity it costs a fifth of the time and history."""
     return await workflow.execute_local_activity_method(
-        activity, given, summary=summary, start_to_close_timeout=BOOKKEEPING, retry_policy=RETRIES
+        activity,
+        given,
+        summary=summary,
+        start_to_close_timeout=BOOKKEEPING,
+        retry_policy=RETRIES,
+        local_retry_threshold=LOCAL_PAUSE,
     )
 
 
 async def patient_bookkeeping(activity: Activity[Input, Output], given: Input, summary: str) -> Output:
     """A write that a review cannot go on without, so it outlasts a long outage of the store."""
     return await workflow.execute_local_activity_method(
-        activity, given, summary=summary, start_to_close_timeout=BOOKKEEPING, retry_policy=PATIENCE
+        activity,
+        given,
+        summary=summary,
+        start_to_close_timeout=BOOKKEEPING,
+        retry_policy=PATIENCE,
+        local_retry_threshold=LOCAL_PAUSE,
     )
 
 

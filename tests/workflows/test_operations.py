@@ -130,13 +130,15 @@ async def test_a_store_that_goes_away_delays_a_job_and_loses_no_paid_reply(
         request = (await load_job(database, writing.id)).request
         cable.pull()
         newcomer = await room.start_raw(request)
-        await asyncio.sleep(2)
+        await asyncio.sleep(3)
         cable.pulled = False
 
         jobs = [await room.finished(each) for each in (writing, newcomer)]
 
     assert [(job.status, job.usage.calls) for job in jobs] == [("completed", 3)] * 2
     assert len(stand_in.calls) == 6
+    events = (await newcomer.fetch_history()).events
+    assert any(event.HasField("timer_fired_event_attributes") for event in events), "it waits on a timer"
 
 
 async def test_attempts_lost_with_a_worker_do_not_use_up_the_models_tries(classroom, stand_in):
