@@ -22,7 +22,7 @@ from activities.generation import Generation
 from activities.ingest import Reading
 from activities.judging import Judgements, Judges
 from activities.learning import Learning
-from activities.listing import Listing
+from activities.listing import AttributeProbe
 from activities.metrics import count_charge
 from activities.records import Records
 from activities.retrieval import Retrieval
@@ -96,7 +96,7 @@ async def running_worker(
 ) -> AsyncIterator[None]:
     """On leaving it takes no more work, and gives the steps in hand `grace_seconds` to finish."""
     async with aclosing(Gateway(settings, database, count_charge)) as gateway:
-        workshop = Workshop(settings, database, gateway, Listing(client))
+        workshop = Workshop(settings, database, gateway, AttributeProbe(client))
         polling = partial(
             Worker,
             client,

@@ -24,7 +24,7 @@ async def has_attributes(client: Client) -> bool:
     return True
 
 
-class Listing:
+class AttributeProbe:
     """Remembers the answer for a minute, so that attributes which are added later need no restart."""
 
     def __init__(self, client: Client) -> None:

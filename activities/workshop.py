@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from activities.listing import Listing
+from activities.listing import AttributeProbe
 from redraft.domain.job import Account
 from redraft.domain.material import Passage
 from redraft.domain.request import Role
@@ -23,7 +23,7 @@ class Workshop:
     settings: Settings
     database: Database
     gateway: Gateway
-    listing: Listing
+    listing: AttributeProbe
 
     def model(self, job: JobRecord, role: Role, budget_id: str, task_id: str) -> Model | None:
         """The role's model, or None in a job that has none for it."""

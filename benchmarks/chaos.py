@@ -12,7 +12,7 @@ from functools import partial
 
 from temporalio.client import WorkflowFailureError, WorkflowHandle
 from temporalio.exceptions import WorkflowAlreadyStartedError
-from temporalio.service import RPCError, RPCStatusCode
+from temporalio.service import RPCError
 from tenacity import retry, retry_if_exception, wait_fixed
 
 from benchmarks.audit import audit
@@ -22,6 +22,7 @@ from redraft.domain.request import TASK_QUEUE
 from redraft.store.jobs import JobRecord, find_job
 from redraft.store.outage import outlasting_outage
 from redraft.store.reviews import history
+from starter.liveness import not_found
 from tests.classroom import PRICE, ingest_file
 from tests.postgres import PASSWORD
 from tests.stand_in.server import Call, Reply, StandIn
@@ -38,11 +39,6 @@ FAULTS = [
     Reply(status=429, headers={"Retry-After": "1"}),
     Reply(drop=True),
 ]
-
-through_outages = retry(
-    retry=retry_if_exception(lambda error: isinstance(error, RPCError) and not _closed(error)),
-    wait=wait_fixed(1),
-)
 
 
 class Flaky(StandIn):
@@ -67,7 +63,7 @@ class Teacher:
         client = self.cluster.client
         start = partial(client.start_workflow, "RedraftJob", self.request, task_queue=TASK_QUEUE)
         with suppress(WorkflowAlreadyStartedError):
-            await through_outages(_calling)(partial(start, id=self.job_id))
+            await _through_outages(partial(start, id=self.job_id))
         handle = client.get_workflow_handle(self.job_id)
         if (await self._until(lambda job: not job.at_work)).is_open:
             await self._send(handle, "edit", question=1, set={"explanation": "In my own words."})
@@ -78,15 +74,13 @@ class Teacher:
             await self._send(handle, "approve")
         await self._until(lambda job: not job.is_open)
         with suppress(WorkflowFailureError):
-            await through_outages(_calling)(handle.result)
+            await _through_outages(handle.result)
 
     async def _send(self, handle: WorkflowHandle, name: str, **fields: object) -> None:
         request_id = f"{self.job_id}-{name}"
         for _ in range(2):
             try:
-                await through_outages(_calling)(
-                    partial(handle.signal, name, fields | {"request_id": request_id})
-                )
+                await _through_outages(partial(handle.signal, name, fields | {"request_id": request_id}))
             except RPCError:
                 return
             self.accepted.append(request_id)
@@ -102,12 +96,12 @@ class Teacher:
         return job
 
 
-async def _calling(call: Callable[[], Awaitable[object]]) -> None:
+@retry(
+    retry=retry_if_exception(lambda error: isinstance(error, RPCError) and not not_found(error)),
+    wait=wait_fixed(1),
+)
+async def _through_outages(call: Callable[[], Awaitable[object]]) -> None:
     await call()
-
-
-def _closed(error: RPCError) -> bool:
-    return error.status is RPCStatusCode.NOT_FOUND
 
 
 async def wreak(cluster: Cluster) -> None:

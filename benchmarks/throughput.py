@@ -59,7 +59,7 @@ async def measure(repeats: int) -> list[bool]:
     full, empty = [], []
     with StandIn(latency) as model:
         Script(model).failing = FAILING
-        # The stand-in has no limit, so the worker is given none to speak of.
+        # The stand-in has no limit, so only the worker's cap on steps holds its calls back.
         async with running_redraft(model, REDRAFT_PROVIDER__MAX_CONCURRENCY="256") as redraft:
             await redraft.exam(10)
             stages = [width for history in await redraft.histories() for width in stages_of(history)]

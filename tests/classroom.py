@@ -6,8 +6,8 @@ from uuid import uuid4
 
 from temporalio.client import WorkflowFailureError
 
+from activities.ingest import read_upload
 from redraft.materials.ingest import bytes_of, upload
-from redraft.materials.reading import read_upload
 from redraft.settings import Settings
 from redraft.store.documents import job_document
 from redraft.store.materials import material_info

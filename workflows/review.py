@@ -23,7 +23,7 @@ from workflows.intake import read_letter
 from workflows.listing import relist
 from workflows.metrics import count_entry
 from workflows.revision import EditCheck, FeedbackRound
-from workflows.steps import bookkeeping, failure_of, patient_bookkeeping, publication
+from workflows.steps import PATIENCE, bookkeeping, failure_of, publication
 from workflows.webhook import announce
 
 ENTRIES_A_WRITE = 100
@@ -227,8 +227,10 @@ class Clerk:
         summary = f"{entries[-1].kind}: {entries[-1].outcome}" if entries else str(review.state)
         # A crash only repeats a decision, but a round or an edit might end after a signal that follows it.
         changed = any(entry.kind in (Kind.FEEDBACK, Kind.EDIT) for entry in entries)
-        record = publication if changed else patient_bookkeeping
-        events = await record(Records.append_to_trail, appending, f"Record {summary}")
+        if changed:
+            events = await publication(Records.append_to_trail, appending, f"Record {summary}")
+        else:
+            events = await bookkeeping(Records.append_to_trail, appending, f"Record {summary}", PATIENCE)
         for letter, entry in self._unwritten:
             self._reply(letter, entry)
             count_entry(entry)

@@ -20,7 +20,7 @@ Activity = Callable[[Any, Input], Awaitable[Output]]
 RETRIES = RetryPolicy(
     initial_interval=timedelta(seconds=0.3), maximum_interval=timedelta(seconds=10), maximum_attempts=30
 )
-# About a day.
+# About a day, for a write that a review cannot go on without.
 PATIENCE = RetryPolicy(
     initial_interval=timedelta(seconds=0.3), maximum_interval=timedelta(seconds=30), maximum_attempts=3000
 )
@@ -50,26 +50,16 @@ async def step(
     )
 
 
-async def bookkeeping(activity: Activity[Input, Output], given: Input, summary: str) -> Output:
+async def bookkeeping(
+    activity: Activity[Input, Output], given: Input, summary: str, retries: RetryPolicy = RETRIES
+) -> Output:
     """A short step with no model. As a local activity it costs a fifth of the time and history."""
     return await workflow.execute_local_activity_method(
         activity,
         given,
         summary=summary,
         start_to_close_timeout=BOOKKEEPING,
-        retry_policy=RETRIES,
-        local_retry_threshold=LOCAL_PAUSE,
-    )
-
-
-async def patient_bookkeeping(activity: Activity[Input, Output], given: Input, summary: str) -> Output:
-    """A write that a review cannot go on without, so it outlasts a long outage of the store."""
-    return await workflow.execute_local_activity_method(
-        activity,
-        given,
-        summary=summary,
-        start_to_close_timeout=BOOKKEEPING,
-        retry_policy=PATIENCE,
+        retry_policy=retries,
         local_retry_threshold=LOCAL_PAUSE,
     )
 

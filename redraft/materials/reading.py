@@ -1,6 +1,5 @@
 """From the bytes of a file to a material."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
@@ -13,23 +12,7 @@ from redraft.materials.document import Document
 from redraft.materials.formats import READERS, check_file, material_id_of
 from redraft.materials.passages import make_passages, without_damage
 from redraft.materials.signatures import check_signature
-from redraft.store.database import Database
-from redraft.store.materials import drop_upload, find_upload, material_info, save_material
 from redraft.text import language_of
-
-
-async def read_upload(database: Database, material_id: str) -> None:
-    if waiting := await find_upload(database, material_id):
-        try:
-            await save_material(database, await asyncio.to_thread(read_material, *waiting))
-        except BadInput:
-            await drop_upload(database, material_id)
-            raise
-        await drop_upload(database, material_id)
-    elif not await material_info(database, material_id):
-        raise BadInput(
-            f"This worker's store holds no upload {material_id}. Give it the same store, and try again."
-        )
 
 
 def read_material(name: str, data: bytes) -> Material:

@@ -1,5 +1,5 @@
 import asyncio
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -105,35 +105,34 @@ class Cable:
         writer.close()
 
 
-@asynccontextmanager
-async def behind_a_cable(url):
-    parts = urlsplit(url)
+@pytest.fixture
+async def behind_a_cable(client, postgres_url, stand_in, lesson, home):
+    """A cable, and a classroom that reaches its store through it."""
+    parts = urlsplit(postgres_url)
     cable = Cable(parts.hostname, parts.port)
     async with await asyncio.start_server(cable.carry, "127.0.0.1") as server:
-        near = url.replace(
+        near = postgres_url.replace(
             f"{parts.hostname}:{parts.port}", f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
         )
-        async with open_database(Settings(database_url=near)) as database:
-            yield cable, database
+        async with (
+            open_database(Settings(database_url=near)) as database,
+            Classroom(client, database, stand_in, lesson, home) as room,
+        ):
+            yield cable, room
 
 
-async def test_a_store_that_goes_away_delays_a_job_and_loses_no_paid_reply(
-    client, postgres_url, stand_in, lesson, home
-):
+async def test_a_store_that_goes_away_delays_a_job_and_loses_no_paid_reply(behind_a_cable, stand_in):
+    cable, room = behind_a_cable
     stand_in.on(WRITER, lambda call: Reply({"questions": [*map(multiple_choice, tasks_in(call))]}, delay=0.5))
-    async with (
-        behind_a_cable(postgres_url) as (cable, database),
-        Classroom(client, database, stand_in, lesson, home) as room,
-    ):
-        writing = await room.start("2 multiple choice")
-        await until(lambda: stand_in.calls)
-        request = (await load_job(database, writing.id)).request
-        cable.pull()
-        newcomer = await room.start_raw(request)
-        await asyncio.sleep(3)
-        cable.pulled = False
+    writing = await room.start("2 multiple choice")
+    await until(lambda: stand_in.calls)
+    request = (await load_job(room.database, writing.id)).request
+    cable.pull()
+    newcomer = await room.start_raw(request)
+    await asyncio.sleep(3)
+    cable.pulled = False
 
-        jobs = [await room.finished(each) for each in (writing, newcomer)]
+    jobs = [await room.finished(each) for each in (writing, newcomer)]
 
     assert [(job.status, job.usage.calls) for job in jobs] == [("completed", 3)] * 2
     assert len(stand_in.calls) == 6
@@ -156,25 +155,22 @@ async def test_attempts_lost_with_a_worker_do_not_use_up_the_models_tries(classr
 
 
 async def test_a_commands_patience_with_the_store_counts_from_the_outage(
-    client, postgres_url, stand_in, lesson, home, monkeypatch
+    client, behind_a_cable, stand_in, monkeypatch
 ):
+    cable, room = behind_a_cable
     monkeypatch.setattr("redraft.store.outage.PATIENCE.max_delay", 3)
     stand_in.on(WRITER, lambda call: Reply({"questions": [*map(multiple_choice, tasks_in(call))]}, delay=5))
-    async with (
-        behind_a_cable(postgres_url) as (cable, database),
-        Classroom(client, database, stand_in, lesson, home) as room,
-    ):
-        job = await room.start("1 multiple choice")
-        await until(lambda: stand_in.calls)
-        waiting = asyncio.create_task(
-            wait_for_job(Connection(Settings(), print, None, client), database, job.id)
-        )
-        await asyncio.sleep(3)
-        cable.pull()
-        await asyncio.sleep(0.3)
-        cable.pulled = False
+    job = await room.start("1 multiple choice")
+    await until(lambda: stand_in.calls)
+    waiting = asyncio.create_task(
+        wait_for_job(Connection(Settings(), print, None, client), room.database, job.id)
+    )
+    await asyncio.sleep(3)
+    cable.pull()
+    await asyncio.sleep(0.3)
+    cable.pulled = False
 
-        assert (await waiting).status == "completed"
+    assert (await waiting).status == "completed"
 
 
 @pytest.mark.parametrize("write", ["end_job", "append"])
