@@ -40,6 +40,9 @@ class _Conducted(ActivityInboundInterceptor):
                 if pulse:
                     activity.heartbeat(refusals)
                 raise _failure(error, refusals) from None
+            except ApplicationError as error:
+                log.warning("step_failed", attempt=info.attempt, kind=error.type, cause=error.message)
+                raise
             finally:
                 if pulse:
                     pulse.cancel()

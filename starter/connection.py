@@ -124,8 +124,10 @@ async def connect_cluster(settings: Settings, metrics_address: str | None = None
             )
     except (RPCError, RuntimeError, TimeoutError, ValueError) as error:
         cause = next((text for sign, text in _CAUSES.items() if re.search(sign, repr(error))), _OTHER_CAUSE)
+        tried = isinstance(error, RPCError | TimeoutError) or "Failed client connect" in str(error)
+        kind = Unavailable if tried else BadInput
         # The SDK's own message may quote a header.
-        raise Unavailable(f"Cannot connect to Temporal at {address}: {cause}.") from None
+        raise kind(f"Cannot connect to Temporal at {address}: {cause}.") from None
     except OSError as error:
         names = [
             name for name, value in os.environ.items() if value == error.filename and "TEMPORAL_" in name

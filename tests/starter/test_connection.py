@@ -15,7 +15,7 @@ from grpclib.const import Cardinality, Handler
 from grpclib.server import Server
 from temporalio.api.workflowservice import v1 as messages
 
-from redraft.domain.errors import RedraftError
+from redraft.domain.errors import BadInput, RedraftError, Unavailable
 from redraft.settings import load_settings
 from starter.connection import connect_cluster
 
@@ -111,3 +111,21 @@ async def test_a_wrong_setting_is_named_without_the_key(guarded, monkeypatch, na
 
     assert name in str(raised.value)
     assert KEY not in "".join(traceback.format_exception(raised.value))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "kind"),
+    [
+        ("TEMPORAL_TLS_CLIENT_KEY_PATH", "", BadInput),
+        ("TEMPORAL_TLS_CLIENT_CERT_PATH", "absent.pem", BadInput),
+        ("TEMPORAL_ADDRESS", "no such:address", BadInput),
+        ("TEMPORAL_API_KEY", f"{KEY}-old", Unavailable),
+        ("TEMPORAL_NAMESPACE", "absent", Unavailable),
+        ("TEMPORAL_ADDRESS", "127.0.0.1:1", Unavailable),
+    ],
+)
+async def test_a_malformed_setting_is_bad_input_and_no_outage(guarded, monkeypatch, name, value, kind):
+    monkeypatch.setenv(name, value) if value else monkeypatch.delenv(name)
+
+    with pytest.raises(kind):
+        await connect_cluster(load_settings())

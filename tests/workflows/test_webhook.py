@@ -5,6 +5,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 from standardwebhooks import Webhook
+from structlog.testing import capture_logs
 
 from redraft.domain.errors import BadInput
 from redraft.settings import load_settings
@@ -66,6 +67,16 @@ async def test_a_receiver_that_is_down_at_first_gets_each_event_in_the_end(class
         (failed, "failed", None),
     }
     assert sorted(receiver.tries) == sorted([*receiver.events] * 3)
+
+
+async def test_a_failed_delivery_is_logged_with_its_cause(classroom, receiver):
+    receiver.down = 1
+    with capture_logs() as lines:
+        await classroom.pending()
+        await until(lambda: receiver.events)
+
+    [failure] = [line for line in lines if line["event"] == "step_failed"]
+    assert failure["cause"] == "The receiver at REDRAFT_WEBHOOK_URL answered 503."
 
 
 async def test_a_receiver_that_stays_down_holds_up_no_job(classroom, receiver):
