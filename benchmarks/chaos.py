@@ -9,6 +9,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
 
 from temporalio.client import WorkflowFailureError, WorkflowHandle
 from temporalio.exceptions import WorkflowAlreadyStartedError
@@ -117,6 +119,13 @@ async def wreak(cluster: Cluster) -> None:
             await outages[turn]()
 
 
+def _keep_logs(cluster: Cluster) -> Path:
+    folder = Path(mkdtemp(prefix="redraft-chaos-"))
+    for number, worker in enumerate(cluster.workers):
+        (folder / f"worker-{number}.log").write_text(worker.log)
+    return folder
+
+
 async def main(count: int) -> bool:
     with Flaky() as model:
         # The first version of each short-answer question fails, and is repaired.
@@ -154,6 +163,8 @@ async def main(count: int) -> bool:
             signals = {teacher.job_id: set(teacher.accepted) for teacher in teachers}
             faults = Counter({"jobs that did not end": len(unended)})
             faults.update(await audit(cluster, signals, model.calls, [KEY, PASSWORD]))
+            if faults.total():
+                print(f"The workers' logs are in {_keep_logs(cluster)}")
     for name, number in faults.items():
         print(f"{number:>6}  {name}")
     return not faults.total()
