@@ -32,6 +32,7 @@ _SIGNPOST = re.compile(
 EXERCISE_HEADINGS = (
     r"exercises?|problems|homework|assignments?|challenge|quiz|review questions|check your understanding"
     r"|[習习][題题]|作[業业]|挑[戰战]|연습 ?문제|과제|이해도 ?점검"
+    r"|[檢检][測测查驗验][你您]的[了瞭理]解(?:程度)?"
 )
 # These only lower a passage's worth, so some may head real teaching: 智力測驗 is the intelligence test.
 _ASIDE = re.compile(

@@ -18,9 +18,7 @@ from redraft.skills.summary import write_section
 async def write(model: Model | None, desk: Desk, assignments: Sequence[Assignment]) -> list[Item]:
     """An item for each assignment that could be met. With no model, the extractive engine writes."""
     if model is None:
-        return await asyncio.to_thread(
-            extractive.write, desk.brief, assignments, [*desk.others, *desk.brief.avoided], desk.material
-        )
+        return await asyncio.to_thread(extractive.write, desk.brief, assignments, desk.others, desk.material)
     display_type = desk.brief.plan.skill.display_type
     if display_type is DisplayType.EXAM:
         ask = both_halves if _worth_halving(model, assignments) else in_halves

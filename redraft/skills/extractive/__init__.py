@@ -16,7 +16,7 @@ def write(
     teachable = [passage for passage in material if passage.teachable]
     match brief.plan.skill.display_type:
         case DisplayType.EXAM:
-            return [*write_exam(assignments, others, teachable)]
+            return [*write_exam(brief, assignments, others, teachable)]
         case DisplayType.SUMMARY:
             return [*write_sections(brief, assignments, others, teachable)]
         case DisplayType.TEXT:

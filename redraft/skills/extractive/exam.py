@@ -10,10 +10,11 @@ from redraft.critics.rules import check_rules
 from redraft.domain.draft import DisplayType, Draft, Item, Question, QuestionType
 from redraft.domain.job import Standards
 from redraft.domain.material import Passage
-from redraft.domain.plan import Assignment, Slot
+from redraft.domain.plan import Assignment, Brief, Slot
 from redraft.skills.extractive import questions
 from redraft.skills.extractive.glossary import Glossary, build_glossary
 from redraft.skills.extractive.questions import Subject
+from redraft.skills.extractive.spread import Spread
 from redraft.skills.extractive.statements import Part
 from redraft.text import fold, language_of, terms
 
@@ -21,15 +22,16 @@ _PART_MERIT = {Part.DEFINED: 5.0, Part.SUBJECT: 3.0, Part.MENTIONED: 0.0, Part.L
 _TRIES = 150
 """Subjects tried for one slot before it is left out."""
 _LEAST_MERIT = -1.5
+_CROWDED = 8.0
+"""About what a definition is worth, so that a fair sentence in a new stretch beats a second one."""
 _NEAR = 20
 _SAME_FACT = 0.7
 
 
 def write_exam(
-    assignments: Sequence[Assignment], others: Sequence[Item], passages: Sequence[Passage]
+    brief: Brief, assignments: Sequence[Assignment], others: Sequence[Item], passages: Sequence[Passage]
 ) -> list[Question]:
     glossary = build_glossary(passages)
-    positions = {passage.id: position for position, passage in enumerate(passages)}
     subjects = (
         Subject(statement, mention)
         for statement in glossary.statements
@@ -37,17 +39,19 @@ def write_exam(
         if glossary.term_of(mention)
     )
     merits = {subject: _merit(subject, glossary) for subject in subjects}
+    spread = Spread(brief.slots, passages)
     exam = [item for item in others if isinstance(item, Question)]
+    for kept in exam:
+        spread.add(kept)
+    exam += brief.avoided
     gists = [Gist.of(question) for question in exam]
-    share = max(len(passages) / (len(assignments) + len(exam) or 1), 2)
     written: dict[str, Question] = {}
     for assignment in sorted(assignments, key=lambda assignment: _ease(assignment.slot)):
         slot = assignment.slot
-        homes = [positions[passage_id] for passage_id in slot.passage_ids if passage_id in positions]
         spent = {source.evidence for item in [*exam, assignment.earlier] if item for source in item.sources}
-        ranked = _ranked(slot, merits, spent, homes or [0], share)
+        ranked = _ranked(slot, merits, spent, spread)
         # Files were given their shares, so another file stands in only when the slot's own has no more.
-        own = {passages[home].material_id for home in homes}
+        own = {passages[home].material_id for home in spread.homes(slot)}
         ranked.sort(key=lambda subject: subject.statement.passage.material_id not in own)
         fitting = (
             question
@@ -57,6 +61,7 @@ def write_exam(
         if question := next(fitting, None):
             written[slot.id] = question
             exam.append(question)
+            spread.add(question)
             gists.append(Gist.of(question))
     return [written[assignment.slot.id] for assignment in assignments if assignment.slot.id in written]
 
@@ -87,25 +92,23 @@ def _merit(subject: Subject, glossary: Glossary) -> float:
     )
 
 
-def _ranked(
-    slot: Slot, merits: dict[Subject, float], spent: set[str], homes: list[int], share: float
-) -> list[Subject]:
-    """The best and nearest first. `share` is the number of passages that one question stands for."""
+def _ranked(slot: Slot, merits: dict[Subject, float], spent: set[str], spread: Spread) -> list[Subject]:
+    """The best first: from a stretch that has no question yet or, with a topic, near the slot's passages."""
     topic = set(terms(slot.topic))
+    homes = spread.homes(slot)
     scores = {}
     for subject, merit in merits.items():
         statement = subject.statement
         if statement.evidence in spent or merit < _LEAST_MERIT:
             continue
-        distance = min(abs(home - statement.position) for home in homes) / share
-        score = merit - 2.5 * min(distance, 1.5) - distance / 2
-        if topic:
-            named = len(topic & statement.words) / len(topic)
-            headed = len(topic.intersection(terms(statement.passage.heading))) / len(topic)
-            if distance and max(named, headed) <= 0.5:
-                continue
-            score += 4 * named
-        scores[subject] = score
+        distance = spread.distance(homes, statement.position)
+        if not topic:
+            scores[subject] = merit - _CROWDED * spread.crowding(statement.position) - distance / 4
+            continue
+        named = len(topic & statement.words) / len(topic)
+        headed = len(topic.intersection(terms(statement.passage.heading))) / len(topic)
+        if not distance or max(named, headed) > 0.5:
+            scores[subject] = merit + 4 * named - 2.5 * min(distance, 1.5) - distance / 2
     return sorted(scores, key=scores.__getitem__, reverse=True)
 
 

@@ -74,6 +74,11 @@ class Term:
     def is_key(self) -> bool:
         return self.part is Part.DEFINED or (len(self.positions) > 1 and self.weight >= 1)
 
+    def is_noun(self, form: str) -> bool:
+        """A word that only ever opens a line may be a verb, as in the bullet "Uses less memory"."""
+        is_known = self.is_compound or self.heads or self.part is Part.DEFINED
+        return is_known or any(form.lower() == inner.lower() for inner in self.inner_forms)
+
 
 @dataclass(frozen=True)
 class Glossary:
@@ -87,7 +92,9 @@ class Glossary:
         following = re.match(" ([a-z]+)", mention.after)
         is_cut = following and following[1] in self.nouns and mention.part < Part.DEFINED
         term = self.terms.get(mention.identity)
-        return None if is_cut or not term or self._runs_on(term, mention) else term
+        if is_cut or not term or not term.is_noun(mention.term) or self._runs_on(term, mention):
+            return None
+        return term
 
     def _runs_on(self, term: Term, mention: Mention) -> bool:
         """Chinese marks no words, so only a longer key term shows that this is the start of one."""

@@ -31,6 +31,7 @@ def find_rivals(
         for term in glossary.terms.values()
         if term.grammar is statement.grammar
         and (form := _form(term, shape))
+        and term.is_noun(form)
         # Only a definition tells two kinds of one thing apart; any other sentence may be true of both.
         and (mention.part is Part.DEFINED or _units(term)[-1] not in _units(right))
     ]

@@ -79,10 +79,11 @@ class Statement:
             for mention in self.mentions
             if mention.part is Part.SUBJECT
         )
+        # On a slide, what follows a lone comma is often a second note, in no grammar of its own.
+        jotted = unfinished and self.text.count(", ") == 1
         too_long = max(len(self.text) - 180, 0) / 40
-        return (
-            2 * unfinished + 5 * bool(has_symbol) + 3 * refers_back + 1.5 * (len(self.words) < 5) + too_long
-        )
+        too_short = len(self.words) < 5
+        return 2 * (unfinished + jotted) + 5 * bool(has_symbol) + 3 * refers_back + 1.5 * too_short + too_long
 
     @cached_property
     def words(self) -> frozenset[str]:

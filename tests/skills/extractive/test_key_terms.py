@@ -48,3 +48,9 @@ def test_a_place_that_is_only_mentioned_is_a_passing_name():
 )
 def test_a_chinese_term_is_taken_whole_and_alone(text, term):
     assert term in [text[start:end] for start, end in TRADITIONAL.phrases(text)]
+
+
+def test_a_verb_that_opens_a_bullet_is_no_term():
+    found = glossary("- Costs little for a small school\n\nThe cost is low, and a cost is always paid once.")
+    assert found.terms["cost"].is_noun("cost")
+    assert not found.terms["cost"].is_noun("Costs")

@@ -17,6 +17,7 @@ def statements(language, text):
     ("language", "text"),
     [
         ("en", "It is the organelle that stores genetic material."),
+        ("zh-TW", "列舉一些細胞在分裂時可以採用的一般方式。"),
         ("en", "What is the role of the cell membrane?"),
         ("en", "Draw the cell membrane on a sheet of paper."),
         ("en", "The cell membrane is shown in Figure 3."),

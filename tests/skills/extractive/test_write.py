@@ -1,3 +1,4 @@
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -62,7 +63,10 @@ def assert_full_sound_exam(path):
         passage = material.passages[places[question.source.passage_id]]
         assert passage.teachable
         assert question.source.evidence in passage.text
-    assert {3 * places[question.source.passage_id] // len(places) for question in exam} == {0, 1, 2}
+    taught = [at for at, passage in enumerate(material.passages) if passage.teachable]
+    asked = sorted(places[question.source.passage_id] for question in exam)
+    gaps = [right - left for left, right in pairwise([taught[0], *asked, taught[-1]])]
+    assert max(gaps) <= len(taught) / 3
     assert run(material.passages, slots) == exam
 
 
@@ -144,3 +148,24 @@ def test_a_question_stays_in_the_file_that_it_was_given():
     plain = plain.model_copy(update={"id": "own", "material_id": "weather"})
     [question] = run([plain, *passages(*CELLS)], [slot(TRUE_FALSE, "True", ["own"])])
     assert question.source.passage_id == "own"
+
+
+def test_a_plain_chapter_gets_its_question_though_another_has_more_definitions():
+    material = passages(
+        *CELLS,
+        "Water vapour is invisible in the air.",
+        "Clouds are made from water vapour in cold air.",
+    )
+    slots = [slot(TRUE_FALSE, "True", ["p1"]), slot(TRUE_FALSE, "True", ["p5"], "other")]
+    first, second = run(material, slots)
+    assert first.text in CELLS
+    assert "vapour" in second.text
+
+
+def test_types_change_places_so_that_each_part_gets_a_question_that_it_can_carry():
+    material = passages(
+        "\n".join(CELLS),
+        "Rivers often lose some of their flow as water vapour. Clouds are made from water vapour.",
+    )
+    slots = [slot(TRUE_FALSE, "True", ["p0"]), slot(SHORT, None, ["p1"], "other")]
+    assert [question.source.passage_id for question in run(material, slots)] == ["p1", "p0"]
