@@ -30,6 +30,17 @@ from redraft.setting_sources import (
 
 _UNPREFIXED = ("openai_", "temporal_address", "enable_", "max_critic_iterations", "critic_mode")
 
+SENT_WITH_JOB = {
+    "critic_mode": "critic_mode",
+    "max_critic_iterations": "max_iterations",
+    "max_cost_usd": "max_cost_usd",
+    "timeout_seconds": "timeout_seconds",
+    "review_timeout_seconds": "review_timeout_seconds",
+    "enable_fact_critic": "enabled_critics",
+    "enable_quality_critic": "enabled_critics",
+}
+"""The settings that a command sends with its job if they are stated, each with its field in the request."""
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(extra="forbid", hide_input_in_errors=True)

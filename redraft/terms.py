@@ -9,26 +9,18 @@ from redraft.domain.request import Critic, JobRequest, Role, Selection
 from redraft.domain.terms import Panel, Terms
 from redraft.judging.panel import judges_for
 from redraft.llm.provider import Provider
-from redraft.settings import Settings
+from redraft.settings import SENT_WITH_JOB, Settings
 from redraft.skills.counts import question_counts
 from redraft.skills.registry import named, registry
 from redraft.skills.wishes import read_wishes
-
-_FROM_SETTINGS = {
-    "critic_mode": "critic_mode",
-    "max_iterations": "max_critic_iterations",
-    "max_cost_usd": "max_cost_usd",
-    "timeout_seconds": "timeout_seconds",
-    "review_timeout_seconds": "review_timeout_seconds",
-}
 
 
 def with_defaults(request: JobRequest, settings: Settings) -> JobRequest:
     """The request with what a command's own settings say. What they leave open is the worker's to fill."""
     _check(request, settings)
-    stated = settings.model_fields_set
-    own = {field: getattr(settings, name) for field, name in _FROM_SETTINGS.items() if name in stated}
-    if stated & {"enable_fact_critic", "enable_quality_critic"}:
+    stated = settings.model_fields_set & SENT_WITH_JOB.keys()
+    own = {SENT_WITH_JOB[name]: getattr(settings, name) for name in stated}
+    if "enabled_critics" in own:
         own["enabled_critics"] = _critics(settings)
     own["providers"] = settings.role_providers | settings.roles or None
     return request.model_copy(

@@ -1,10 +1,10 @@
 """Rules on a question's stem: it must stand alone, and must not hold its own answer."""
 
 import re
-import unicodedata
 
 from redraft.critics.form import distractors, has_key
 from redraft.domain.draft import Question, QuestionType
+from redraft.domain.options import plain
 from redraft.text import width
 
 _TEXT = r"(?:passage|paragraph|excerpt|extract|article|text|reading|context|snippet)s?"
@@ -83,7 +83,3 @@ def mentions(text: str, phrase: str) -> bool:
     before = "[가-힣]" if "가" <= phrase[0] <= "힣" else "[a-z0-9_-]" if phrase[0].isascii() else "(?!)"
     after = "[a-z0-9_+#-]|['’]s" if phrase[-1].isascii() else "(?!)"
     return bool(re.search(f"(?<!{before}){re.escape(phrase)}(?!{after})", text))
-
-
-def plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -27,7 +27,7 @@ def spread_keys(choices: Sequence[str], count: int, seed: str) -> list[str]:
 
 def quantities(options: Sequence[str]) -> list[float] | None:
     """The options' values if each is one number with the same unit."""
-    matches = [_QUANTITY.fullmatch(_folded(option).replace("−", "-")) for option in options]
+    matches = [_QUANTITY.fullmatch(plain(option).replace("−", "-")) for option in options]
     found = [match for match in matches if match]
     units = {(match[1].strip(), match[3].strip(" .").removesuffix("s")) for match in found}
     if len(found) < len(options) or len(units) != 1:
@@ -51,9 +51,9 @@ def key_letter(answer: str, options: Mapping[str, str]) -> str | None:
     """The letter that `answer` means, be it `B`, `b)`, `Ｂ`, `B. text` or the option's text."""
     if answer in options:
         return answer
-    folded = _folded(answer)
+    folded = plain(answer)
     for letter, option in options.items():
-        if _folded(option).rstrip(".。") == folded.rstrip(".。"):
+        if plain(option).rstrip(".。") == folded.rstrip(".。"):
             return letter
     match = _LETTER.fullmatch(folded)
     return match[1].upper() if match and match[1].upper() in options else None
@@ -61,9 +61,10 @@ def key_letter(answer: str, options: Mapping[str, str]) -> str | None:
 
 def truth_value(answer: str) -> str | None:
     """`True` or `False`, however the three languages spell it."""
-    folded = _folded(answer).rstrip(".。")
+    folded = plain(answer).rstrip(".。")
     return "True" if folded in _TRUE else "False" if folded in _FALSE else None
 
 
-def _folded(text: str) -> str:
+def plain(text: str) -> str:
+    """Blind to case, spacing and full-width forms."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

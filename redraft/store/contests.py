@@ -94,10 +94,11 @@ async def end_judgement(database: Database, judgement: Judgement) -> None:
     await database.write(change.values(running=False, judgement=judgement.model_dump(mode="json")))
 
 
-async def load_judgement(database: Database, judgement_id: str) -> Judgement | None:
-    """None until it has ended."""
+async def load_judgement(database: Database, judgement_id: str) -> Judgement:
     rows = await database.rows(sa.select(judgements.c.judgement).where(judgements.c.id == judgement_id))
-    return Judgement.model_validate(rows[0]["judgement"]) if rows and rows[0]["judgement"] else None
+    if not rows or not rows[0]["judgement"]:
+        raise NotFound(f"No judgement {judgement_id!r} has been reached.")
+    return Judgement.model_validate(rows[0]["judgement"])
 
 
 async def running_judgement_ids(database: Database) -> list[str]:

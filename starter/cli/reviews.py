@@ -158,11 +158,13 @@ async def _reopen(
 ) -> int:
     from redraft.settings import load_settings
     from redraft.store.database import open_database
+    from redraft.terms import with_defaults
     from starter.connection import open_connection
     from starter.jobs import new_job_id
     from starter.reviews import reopen_job
 
     settings = load_settings()
+    flags = with_defaults(flags, settings)
     async with open_database(settings) as database:
         with open_connection(settings, notify, own_setup=True) as connection:
             job = await reopen_job(

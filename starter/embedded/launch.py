@@ -15,7 +15,7 @@ import psutil
 from pydantic import BaseModel, SecretStr
 
 from redraft.domain.errors import BadInput, Refused, Unavailable
-from redraft.settings import Settings
+from redraft.settings import SENT_WITH_JOB, Settings
 from starter.embedded.program import find_program, installed_program
 from starter.embedded.roster import ANY_HOST, TAKEOVER, Host, Roster
 from starter.embedded.server import remembered_server, stop_server
@@ -28,21 +28,13 @@ STOP_SECONDS = 30
 LOG_BYTES = 5_000_000
 BAD_INPUT_STATUS = 2
 
-# A command that states one of these sends it with its job, so they are no reason for a restart.
-_PER_JOB = {
-    "max_critic_iterations",
-    "critic_mode",
-    "enable_quality_critic",
-    "enable_fact_critic",
-    "max_cost_usd",
-    "timeout_seconds",
-}
-_NOT_THE_WORKERS = _PER_JOB | {"home", "temporal_program"}
+# What travels with a job is no reason for a restart.
+_NOT_THE_WORKERS = {*SENT_WITH_JOB, "home", "temporal_program"}
 
 
 def background_settings(settings: Settings, home: Path) -> Settings:
     """Without what the starting command chose for its own job, which later commands' jobs would inherit."""
-    defaults = {name: Settings.model_fields[name].default for name in _PER_JOB}
+    defaults = {name: Settings.model_fields[name].default for name in SENT_WITH_JOB}
     return settings.model_copy(update=defaults | {"home": home})
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from http import HTTPStatus
 
+import structlog
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -24,6 +25,8 @@ _STATUSES = {
 }
 _FIELDS = {Reason.NO_SUCH_QUESTION: "question"}
 _KINDS = {401: "unauthorized", 403: "forbidden", 404: NotFound.kind, 413: "too_large", 503: Unavailable.kind}
+
+log = structlog.get_logger()
 
 
 class Problem(Failure):
@@ -55,6 +58,8 @@ async def _redraft_error(_request: Request, error: RedraftError) -> JSONResponse
     reason = error.reason if isinstance(error, ActionError) else None
     # What is left are the failures of a model or of a workflow, which stand behind this server.
     status = _STATUSES.get(error.kind, HTTPStatus.BAD_GATEWAY)
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        log.warning("request_failed", kind=error.kind, cause=str(error))
     message = f"{_FIELDS[reason]}: {error}" if reason in _FIELDS else str(error)
     return _response(status, Problem(type=error.kind, message=message, reason=reason))
 

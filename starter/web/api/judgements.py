@@ -3,8 +3,9 @@
 from fastapi import APIRouter
 
 from redraft.domain.judgement import Judgement, JudgeRequest
+from redraft.store.contests import load_judgement
 from starter import judgements
-from starter.web.api.checks import STARTS_WORK
+from starter.web.api.checks import STARTS_WORK, Id
 from starter.web.site import SiteDep
 
 router = APIRouter(tags=["judge"])
@@ -14,3 +15,8 @@ router = APIRouter(tags=["judge"])
 async def judge(site: SiteDep, request: JudgeRequest) -> Judgement:
     """Answers when the best candidate has been picked."""
     return await judgements.judge(site.connection, judgements.checked_request(request, site.settings))
+
+
+@router.get("/judgements/{judgement_id}")
+async def judgement(site: SiteDep, judgement_id: Id) -> Judgement:
+    return await load_judgement(site.database, judgement_id)

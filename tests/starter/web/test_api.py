@@ -145,7 +145,10 @@ def test_an_unreadable_file_is_named(http, file):
 def test_a_judgement_names_the_winner(http):
     candidates = [{"text": f"Way {way}", "answer": answer} for way, answer in enumerate([5, 4, 4])]
     contest = {"problem": "2 + 2", "candidates": candidates, "strategy": "vote"}
-    assert http.post("/v1/judgements", json=contest).json()["final_answer"] == "4"
+    judgement = http.post("/v1/judgements", json=contest).json()
+    assert judgement["final_answer"] == "4"
+    assert http.get(f"/v1/judgements/{judgement['judgement_id']}").json() == judgement
+    assert http.get("/v1/judgements/none").status_code == 404
 
 
 def test_a_large_body_is_refused_with_or_without_a_stated_length(http):

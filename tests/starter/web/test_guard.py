@@ -4,6 +4,7 @@ from contextlib import closing
 import httpx
 import pytest
 import sqlalchemy as sa
+from structlog.testing import capture_logs
 
 from redraft.settings import Settings
 from redraft.store.tables import uploads
@@ -116,4 +117,6 @@ async def test_a_store_that_is_locked_or_broken_is_unavailable(visit, home, monk
             assert (await http.post("/v1/jobs", json=JOB)).status_code == 503
         other.execute("ALTER TABLE orchestration_jobs RENAME TO gone")
         other.execute("COMMIT")
-    assert "store" in (await http.get("/v1/jobs")).json()["error"]["message"]
+    with capture_logs() as lines:
+        assert "store" in (await http.get("/v1/jobs")).json()["error"]["message"]
+    assert [line["kind"] for line in lines if line["event"] == "request_failed"] == ["unavailable"]
