@@ -84,8 +84,7 @@ async def all_comparisons(database: Database, contest_id: str | None = None) -> 
 async def open_judgement(database: Database, judgement_id: str, run_id: str) -> None:
     """Temporal lets a closed workflow's id be used again; the store does not."""
     await database.write(database.insert_new(judgements, id=judgement_id, run_id=run_id, running=True))
-    [row] = await database.rows(sa.select(judgements.c.run_id).where(judgements.c.id == judgement_id))
-    if row["run_id"] != run_id:
+    if await database.value(judgements.c.run_id, judgement_id) != run_id:
         raise Refused(f"The judgement {judgement_id!r} exists already. Start this one under another id.")
 
 
@@ -95,10 +94,9 @@ async def end_judgement(database: Database, judgement: Judgement) -> None:
 
 
 async def load_judgement(database: Database, judgement_id: str) -> Judgement:
-    rows = await database.rows(sa.select(judgements.c.judgement).where(judgements.c.id == judgement_id))
-    if not rows or not rows[0]["judgement"]:
+    if not (judgement := await database.value(judgements.c.judgement, judgement_id)):
         raise NotFound(f"No judgement {judgement_id!r} has been reached.")
-    return Judgement.model_validate(rows[0]["judgement"])
+    return Judgement.model_validate(judgement)
 
 
 async def running_judgement_ids(database: Database) -> list[str]:

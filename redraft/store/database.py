@@ -1,8 +1,9 @@
 """The store: one set of statements, run on SQLite or on PostgreSQL."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
@@ -18,20 +19,34 @@ T = TypeVar("T")
 _MOST_SETTLED = 256
 
 
+class Change(NamedTuple):
+    """Building a statement costs more than running it, so a frequent one is built once, without values."""
+
+    statement: sa.Executable
+    values: Mapping[str, object]
+
+
 class Database:
     def __init__(self, driver: "Sqlite | Postgresql") -> None:
         self._driver = driver
         self._settled: dict[tuple[str, str], Any] = {}
 
-    async def rows(self, query: sa.Executable) -> list[sa.RowMapping]:
+    async def rows(self, query: sa.Executable, **values: object) -> list[sa.RowMapping]:
         with self._naming_outage():
-            return await self._driver.read(lambda connection: list(connection.execute(query).mappings()))
+            return await self._driver.read(
+                lambda connection: list(connection.execute(query, values).mappings())
+            )
+
+    async def value(self, column: sa.Column[Any], row_id: str) -> Any:
+        """None if no row has the id."""
+        rows = await self.rows(_by_id(column), id=row_id)
+        return rows[0][column.name] if rows else None
 
     async def settled(self, column: sa.Column[Any], row_id: str) -> Any:
         """A value that no longer changes once its id is handed on. A round's steps read the same few."""
         key = (column.table.name, row_id)
         if (value := self._settled.pop(key, None)) is None:
-            [row] = await self.rows(sa.select(column).where(column.table.c.id == row_id))
+            [row] = await self.rows(_by_id(column), id=row_id)
             value = row[column.name]
         self._settled[key] = value
         if len(self._settled) > _MOST_SETTLED:
@@ -42,24 +57,21 @@ class Database:
         with self._naming_outage():
             return await self._driver.transact(work)
 
-    async def write(self, *statements: sa.Executable) -> None:
-        """Runs the statements in one transaction."""
+    async def write(self, *changes: Change | sa.Executable) -> None:
+        """Makes the changes in one transaction."""
 
         def run(connection: sa.Connection) -> None:
-            for statement in statements:
-                connection.execute(statement)
+            for change in changes:
+                connection.execute(*(change if isinstance(change, Change) else Change(change, {})))
 
         await self.transaction(run)
 
-    def insert_new(self, table: sa.Table, **values: object) -> sa.Insert:
+    def insert_new(self, table: sa.Table, **values: object) -> Change:
         """An insert that leaves an existing row alone, so that a retry changes nothing."""
-        return self._driver.insert(table).values(values).on_conflict_do_nothing()
+        return Change(_insert(self._driver.insert, table, ()), values)
 
-    def upsert(self, table: sa.Table, **values: object) -> sa.Insert:
-        statement = self._driver.insert(table).values(values)
-        return statement.on_conflict_do_update(
-            index_elements=table.primary_key, set_={name: statement.excluded[name] for name in values}
-        )
+    def upsert(self, table: sa.Table, **values: object) -> Change:
+        return Change(_insert(self._driver.insert, table, tuple(values)), values)
 
     @contextmanager
     def _naming_outage(self) -> Iterator[None]:
@@ -73,6 +85,23 @@ class Database:
             raise StoreDown(
                 f"The store in {self._driver.setting} does not answer ({cause}). Check it."
             ) from None
+
+
+@cache
+def _by_id(column: sa.Column[Any]) -> sa.Executable:
+    return sa.select(column).where(column.table.c.id == sa.bindparam("id"))
+
+
+@cache
+def _insert(insert: Callable[[sa.Table], Any], table: sa.Table, replaced: tuple[str, ...]) -> sa.Executable:
+    new = insert(table)
+    changes = {name: new.excluded[name] for name in replaced}
+    statement: sa.Executable = (
+        new.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
+        if changes
+        else new.on_conflict_do_nothing()
+    )
+    return statement
 
 
 @asynccontextmanager

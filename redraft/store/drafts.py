@@ -2,12 +2,10 @@
 
 import hashlib
 
-import sqlalchemy as sa
-
 from redraft.domain.checked import CheckedDraft
 from redraft.domain.errors import NotFound
 from redraft.domain.plan import FirstDraft
-from redraft.store.database import Database
+from redraft.store.database import Change, Database
 from redraft.store.jobs import while_running
 from redraft.store.tables import drafts, first_drafts
 
@@ -18,7 +16,7 @@ async def save_draft(database: Database, job_id: str, draft_id: str, checked: Ch
 
 async def save_best_draft(database: Database, job_id: str, draft_id: str, checked: CheckedDraft) -> None:
     """Stores the draft as the one that the running job shows."""
-    shown = while_running(job_id).values(draft_id=draft_id)
+    shown = while_running(job_id, draft_id=draft_id)
     await database.write(_upsert(database, job_id, draft_id, checked), shown)
 
 
@@ -34,10 +32,10 @@ async def save_first_draft(database: Database, first: FirstDraft) -> str:
 
 
 async def load_first_draft(database: Database, draft_id: str) -> FirstDraft:
-    if not (rows := await database.rows(sa.select(first_drafts.c.body).where(first_drafts.c.id == draft_id))):
+    if not (body := await database.value(first_drafts.c.body, draft_id)):
         raise NotFound(f"first_draft: the store holds no draft {draft_id!r}.")
-    return FirstDraft.model_validate(rows[0]["body"])
+    return FirstDraft.model_validate(body)
 
 
-def _upsert(database: Database, job_id: str, draft_id: str, checked: CheckedDraft) -> sa.Insert:
+def _upsert(database: Database, job_id: str, draft_id: str, checked: CheckedDraft) -> Change:
     return database.upsert(drafts, id=draft_id, job_id=job_id, body=checked.model_dump(mode="json"))

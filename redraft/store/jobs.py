@@ -11,8 +11,11 @@ from redraft.domain.job import Ending, Failure, Progress, ReviewState, Status, S
 from redraft.domain.plan import Plan
 from redraft.domain.request import JobRequest, Mode
 from redraft.domain.terms import Terms
-from redraft.store.database import Database
+from redraft.store.database import Change, Database
 from redraft.store.tables import jobs
+
+_BY_ID = sa.select(jobs).where(jobs.c.id == sa.bindparam("job_id"))
+_WHILE_RUNNING = sa.update(jobs).where(jobs.c.id == sa.bindparam("job_id"), jobs.c.status == Status.RUNNING)
 
 
 class ExperimentConfig(BaseModel):
@@ -71,7 +74,7 @@ async def create_job(database: Database, job: JobRecord) -> JobRecord:
 
 
 async def find_job(database: Database, job_id: str) -> JobRecord | None:
-    rows = await database.rows(sa.select(jobs).where(jobs.c.id == job_id))
+    rows = await database.rows(_BY_ID, job_id=job_id)
     return JobRecord.model_validate(dict(rows[0])) if rows else None
 
 
@@ -111,25 +114,25 @@ async def working_job_ids(database: Database) -> list[str]:
     return [row["id"] for row in await database.rows(sa.select(jobs.c.id).where(working))]
 
 
-def while_running(job_id: str) -> sa.Update:
+def while_running(job_id: str, **values: object) -> Change:
     """An update that a step which was given up on cannot apply after the job has ended."""
-    return sa.update(jobs).where(jobs.c.id == job_id, jobs.c.status == Status.RUNNING)
+    return Change(_WHILE_RUNNING, values | {"job_id": job_id})
 
 
 async def note_progress(database: Database, job: JobRecord, progress: Progress) -> None:
     if job.status is Status.RUNNING and job.progress != progress:
-        await database.write(while_running(job.id).values(progress=progress.model_dump()))
+        await database.write(while_running(job.id, progress=progress.model_dump()))
 
 
 async def save_plan(database: Database, job: JobRecord, plan: Plan, warnings: list[str]) -> None:
     values = {"plan": plan.model_dump(mode="json"), "warnings": _merged(job.warnings, warnings)}
-    await database.write(while_running(job.id).values(values))
+    await database.write(while_running(job.id, **values))
 
 
-async def end_job(database: Database, job: JobRecord, ending: Ending, *with_it: sa.Executable) -> None:
+async def end_job(database: Database, job: JobRecord, ending: Ending, *with_it: Change) -> None:
     """Ends the loop, in one transaction with the statements that open the review."""
     values = ending.model_dump(mode="json") | {"warnings": _merged(job.warnings, ending.warnings)}
-    await database.write(*with_it, while_running(job.id).values(values | {"progress": None}))
+    await database.write(*with_it, while_running(job.id, progress=None, **values))
 
 
 def _merged(earlier: list[str], later: list[str]) -> list[str]:

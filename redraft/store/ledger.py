@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
+from functools import cache
 
 import sqlalchemy as sa
 from pydantic import JsonValue
 
 from redraft.domain.errors import CostLimit, NotFound
 from redraft.domain.job import Account, Usage
-from redraft.store.database import Database
+from redraft.store.database import Change, Database
 from redraft.store.outage import outlasting_outage
 from redraft.store.tables import budgets, model_calls
 
@@ -22,6 +23,14 @@ class CallState(StrEnum):
     SETTLED = "settled"
     TIMED_OUT = "timed_out"
     UNKNOWN = "unknown"
+
+
+_calls = model_calls.c
+_SAME = (_calls.task_id == sa.bindparam("task")) & (_calls.prompt_hash == sa.bindparam("prompt"))
+_EARLIER = sa.select(_calls.state, _calls.reply).where(_SAME)
+_UNSETTLED = (_calls.id == sa.bindparam("attempt")) & (_calls.state != CallState.SETTLED)
+_OPEN = model_calls.insert()
+_CLOSE = model_calls.update().where(_UNSETTLED)
 
 
 @dataclass(frozen=True)
@@ -64,12 +73,12 @@ async def open_budget(database: Database, budget_id: str, max_cost_usd: Decimal,
 
 async def recall(database: Database, task_id: str, prompt_hash: str) -> Earlier:
     """Only a retry asks the same again, so an attempt still in flight is dead: nobody need wait for it."""
-    same = (model_calls.c.task_id == task_id) & (model_calls.c.prompt_hash == prompt_hash)
-    rows = await database.rows(sa.select(model_calls.c.state, model_calls.c.reply).where(same))
+    same = {"task": task_id, "prompt": prompt_hash}
+    rows = await database.rows(_EARLIER, **same)
     states = {row["state"] for row in rows}
     if CallState.IN_FLIGHT in states:
-        dead = same & (model_calls.c.state == CallState.IN_FLIGHT)
-        await database.write(model_calls.update().where(dead).values(state=CallState.UNKNOWN))
+        dead = model_calls.update().where(_SAME, _calls.state == CallState.IN_FLIGHT)
+        await database.write(Change(dead, same | {"state": CallState.UNKNOWN}))
     reply = next((row["reply"] for row in rows if row["reply"] is not None), None)
     return Earlier(reply, CallState.TIMED_OUT in states)
 
@@ -80,9 +89,6 @@ async def reserve(database: Database, attempt: Attempt, seconds: float) -> bool:
     False if it may fit once the calls in flight have settled. Raises CostLimit if it cannot.
     """
     worst, account = attempt.worst_case, attempt.account
-    spent, limit = _columns(worst)
-    # The check and the charge are one statement, so two workers cannot both take the last of a budget.
-    charging = _add(attempt, worst.amount).where(spent + worst.amount <= limit)
     call = {
         "id": attempt.id,
         "prompt_hash": attempt.prompt_hash,
@@ -92,8 +98,8 @@ async def reserve(database: Database, attempt: Attempt, seconds: float) -> bool:
     }
 
     def charge(connection: sa.Connection) -> bool:
-        if fits := bool(connection.execute(charging).rowcount):
-            connection.execute(model_calls.insert(), call | account.model_dump() | vars(worst))
+        if fits := bool(connection.execute(*_add(attempt, worst.amount, within_limit=True)).rowcount):
+            connection.execute(_OPEN, call | account.model_dump() | vars(worst))
         return fits
 
     if await database.transaction(charge):
@@ -106,33 +112,35 @@ async def reserve(database: Database, attempt: Attempt, seconds: float) -> bool:
 @outlasting_outage
 async def settle(database: Database, attempt: Attempt, actual: Charge, reply: JsonValue) -> None:
     """Corrects the charge to what was used, and keeps the reply for a retry."""
-    change = model_calls.update().values(state=CallState.SETTLED, reply=reply, **vars(actual))
-    await _close(database, attempt, change, actual.amount)
+    values = {"attempt": attempt.id, "state": CallState.SETTLED, "reply": reply, **vars(actual)}
+    await _close(database, attempt, Change(_CLOSE, values), actual.amount)
 
 
 @outlasting_outage
 async def release(database: Database, attempt: Attempt) -> None:
     """Forgets an attempt that certainly cost nothing."""
-    await _close(database, attempt, model_calls.delete(), 0)
+    await _close(
+        database, attempt, Change(model_calls.delete().where(_UNSETTLED), {"attempt": attempt.id}), 0
+    )
 
 
 async def abandon(database: Database, attempt: Attempt, state: CallState) -> None:
     """Leaves an attempt of unknown outcome charged at its worst case."""
-    await database.write(model_calls.update().where(_unsettled(attempt)).values(state=state))
+    await database.write(Change(_CLOSE, {"attempt": attempt.id, "state": state}))
 
 
 async def job_usage(database: Database, job_id: str) -> Usage:
     """A call that is in flight, or whose outcome is unknown, counts at its worst case."""
-    return (await _usage(database, model_calls.c.job_id == job_id))[0]
+    return (await _usage(database, _calls.job_id, job_id))[0]
 
 
 async def task_usage(database: Database, task_id: str) -> tuple[Usage, str | None]:
     """The usage, and the model's name if one was called."""
-    return await _usage(database, model_calls.c.task_id == task_id)
+    return await _usage(database, _calls.task_id, task_id)
 
 
 async def budget_usage(database: Database, budget_id: str) -> Usage:
-    return (await _usage(database, model_calls.c.budget_id == budget_id))[0]
+    return (await _usage(database, _calls.budget_id, budget_id))[0]
 
 
 def _columns(charge: Charge) -> tuple[sa.Column[int], sa.Column[int]]:
@@ -140,33 +148,38 @@ def _columns(charge: Charge) -> tuple[sa.Column[int], sa.Column[int]]:
     return budgets.c[name], budgets.c[f"max_{name}"]
 
 
-def _add(attempt: Attempt, amount: int) -> sa.Update:
-    spent, _ = _columns(attempt.worst_case)
-    return budgets.update().where(budgets.c.id == attempt.account.budget_id).values({spent: spent + amount})
+def _add(attempt: Attempt, amount: int, *, within_limit: bool = False) -> Change:
+    statement = _adding(*_columns(attempt.worst_case), within_limit)
+    return Change(statement, {"budget": attempt.account.budget_id, "amount": amount})
 
 
-def _unsettled(attempt: Attempt) -> sa.ColumnElement[bool]:
-    return (model_calls.c.id == attempt.id) & (model_calls.c.state != CallState.SETTLED)
+@cache
+def _adding(spent: sa.Column[int], limit: sa.Column[int], within_limit: bool) -> sa.Update:
+    total = spent + sa.bindparam("amount")
+    adding = budgets.update().where(budgets.c.id == sa.bindparam("budget")).values({spent: total})
+    # The check and the charge are one statement, so two workers cannot both take the last of a budget.
+    return adding.where(total <= limit) if within_limit else adding
 
 
-async def _close(database: Database, attempt: Attempt, change: sa.Update | sa.Delete, amount: int) -> None:
+async def _close(database: Database, attempt: Attempt, change: Change, amount: int) -> None:
     def close(connection: sa.Connection) -> None:
-        if connection.execute(change.where(_unsettled(attempt))).rowcount:
-            connection.execute(_add(attempt, amount - attempt.worst_case.amount))
+        if connection.execute(*change).rowcount:
+            connection.execute(*_add(attempt, amount - attempt.worst_case.amount))
 
     await database.transaction(close)
 
 
 async def _check_room(database: Database, budget_id: str, worst: Charge) -> None:
-    calls = model_calls.c
     spent, limit = _columns(worst)
-    held = sa.func.sum(calls.nanodollars)
+    held = sa.func.sum(_calls.nanodollars)
     if worst.nanodollars is None:
         held = sa.func.sum(
-            sa.case((calls.nanodollars.is_(None), calls.prompt_tokens + calls.completion_tokens))
+            sa.case((_calls.nanodollars.is_(None), _calls.prompt_tokens + _calls.completion_tokens))
         )
     in_flight = sa.select(sa.func.coalesce(held, 0)).where(
-        calls.budget_id == budget_id, calls.state == CallState.IN_FLIGHT, calls.expires_at > datetime.now(UTC)
+        _calls.budget_id == budget_id,
+        _calls.state == CallState.IN_FLIGHT,
+        _calls.expires_at > datetime.now(UTC),
     )
     query = sa.select((spent - in_flight.scalar_subquery()).label("used"), limit.label("most"))
     rows = await database.rows(query.where(budgets.c.id == budget_id))
@@ -193,16 +206,19 @@ def _dollars(nanodollars: int) -> str:
     return f"${(Decimal(nanodollars) / NANODOLLARS).normalize():f}"
 
 
-async def _usage(database: Database, which: sa.ColumnElement[bool]) -> tuple[Usage, str | None]:
-    calls = model_calls.c
-    sums = [calls.prompt_tokens, calls.completion_tokens, calls.nanodollars]
-    query = sa.select(
+@cache
+def _summing(key: sa.Column[str]) -> sa.Executable:
+    sums = [_calls.prompt_tokens, _calls.completion_tokens, _calls.nanodollars]
+    return sa.select(
         sa.func.count().label("calls"),
-        sa.func.count(calls.nanodollars).label("priced"),
-        sa.func.max(calls.model).label("model"),
+        sa.func.count(_calls.nanodollars).label("priced"),
+        sa.func.max(_calls.model).label("model"),
         *(sa.func.coalesce(sa.func.sum(column), 0).label(column.name) for column in sums),
-    )
-    [row] = await database.rows(query.where(which))
+    ).where(key == sa.bindparam("key"))
+
+
+async def _usage(database: Database, column: sa.Column[str], key: str) -> tuple[Usage, str | None]:
+    [row] = await database.rows(_summing(column), key=key)
     usage = Usage(
         calls=row["calls"],
         prompt_tokens=row["prompt_tokens"],

@@ -25,8 +25,8 @@ async def load_material(database: Database, material_id: str) -> Material:
 
 
 async def material_info(database: Database, material_id: str) -> MaterialInfo | None:
-    rows = await database.rows(sa.select(materials.c.info).where(materials.c.id == material_id))
-    return MaterialInfo(**rows[0]["info"]) if rows else None
+    info = await database.value(materials.c.info, material_id)
+    return MaterialInfo(**info) if info else None
 
 
 async def list_materials(database: Database) -> list[MaterialInfo]:

@@ -20,7 +20,7 @@ async def book_turn(database: Database, provider: str, gap: float) -> float:
     )
 
     def book(connection: sa.Connection) -> float:
-        connection.execute(database.insert_new(pace, provider=provider, last_turn=0))
+        connection.execute(*database.insert_new(pace, provider=provider, last_turn=0))
         return float(connection.execute(booking).scalar_one())
 
     return await database.transaction(book) - time.time()

@@ -7,16 +7,16 @@ import sqlalchemy as sa
 
 from redraft.domain.job import ReviewState, Status
 from redraft.domain.trail import Entry, Result
-from redraft.store.database import Database
+from redraft.store.database import Change, Database
 from redraft.store.jobs import while_running
 from redraft.store.tables import jobs, trail, versions
 
 
 def first_version(
     database: Database, job_id: str, draft_id: str, state: ReviewState, expires_at: datetime | None
-) -> list[sa.Executable]:
-    opened = while_running(job_id).values(
-        draft_id=draft_id, version=1, review_state=state, review_expires_at=expires_at
+) -> list[Change]:
+    opened = while_running(
+        job_id, draft_id=draft_id, version=1, review_state=state, review_expires_at=expires_at
     )
     return [database.insert_new(versions, job_id=job_id, number=1, draft_id=draft_id), opened]
 
@@ -30,7 +30,7 @@ async def append(
     draft_id: str | None,
 ) -> None:
     """Adds the entries and moves the review to where they lead, all or nothing."""
-    statements: list[sa.Executable] = []
+    statements: list[Change | sa.Executable] = []
     for entry in entries:
         statements.append(
             database.insert_new(
