@@ -1,5 +1,6 @@
 """Which parts of the material a draft draws on, and which it does not."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from math import ceil
@@ -41,15 +42,18 @@ def outline_of(
     for _, own in groupby((each for each in passages if each.teachable), key=lambda each: each.material_id):
         sections = [list(group) for _, group in groupby(own, key=lambda each: each.heading or each.location)]
         size = ceil(len(sections) / MOST_PARTS)
+        uses = Counter(section[0].heading for section in sections)
         for start in range(0, len(sections), size):
             part = [passage for section in sections[start : start + size] for passage in section]
             outline.parts |= {passage.id: len(outline.stretches) for passage in part}
             first, last = part[0], part[-1]
+            # A heading that closes every chapter, such as "Summary", names none of them.
+            named = [passage for passage in part if uses[passage.heading] == 1] or part
             outline.stretches.append(
                 Stretch(
                     material_id=first.material_id,
                     material_title=first.material_title,
-                    title=_span(first.heading, last.heading),
+                    title=_span(named[0].heading, named[-1].heading),
                     location=_span(first.location, last.location),
                 )
             )

@@ -43,7 +43,8 @@ def ending_without_draft(limit: StopReason | None, failures: list[Failure], term
     elif terms.engine is Engine.EXTRACTIVE:
         limit = StopReason.MATERIAL_EXHAUSTED
         message = (
-            "The material has no whole sentences that serve this request. Try other pages, or set a model."
+            "Without a model, Redraft needs whole sentences about terms that the material defines or "
+            "repeats, and found none for this request. Choose more pages, or set a model."
         )
         error = Failure(type=limit, message=message)
     else:

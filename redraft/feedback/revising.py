@@ -12,7 +12,7 @@ from redraft.domain.options import KEYS
 from redraft.domain.plan import Brief, Slot
 from redraft.domain.request import MAX_QUESTIONS
 from redraft.feedback.planning import clarify
-from redraft.retrieval.choosing import choose_passages
+from redraft.retrieval.choosing import Choice, choose_instead, choose_passages
 from redraft.retrieval.search import Closeness
 from redraft.skills.briefing import QUESTION_TOKENS
 from redraft.skills.wishes import read_wishes
@@ -58,7 +58,9 @@ def rebrief(
     """Changes the slots that are to be written, and gives the writer its instruction."""
     slots = [brief.slot(item_id) for item_id in item_ids]
     afresh = parse.operation.writes_afresh
-    if afresh or parse.topics:
+    if afresh and not parse.topics and all(slot.passage_ids for slot in slots):
+        _move_on(brief, slots, material)
+    elif afresh or parse.topics:
         _retrieve_again(brief, slots, parse.topics, material, closeness, keep=not afresh)
     items = draft.by_id
     for slot in slots:
@@ -75,6 +77,17 @@ def rebrief(
     brief.instruction = f"The teacher's feedback: {feedback}\n{task}"
 
 
+def _move_on(brief: Brief, slots: list[Slot], material: Sequence[Passage]) -> None:
+    """A new question stays in its file and its part. A section, or one on a topic, keeps its passages."""
+    for slot in slots:
+        slot.focus = ""
+        if slot.type and not slot.topic:
+            # The brief holds every passage that any version has used, so no replaced question comes back.
+            old, used = brief.passages_for(slot.id)[0], set(brief.passages)
+            if choice := choose_instead(material, old, used, QUESTION_TOKENS):
+                _assign(brief, slot, choice, [])
+
+
 def _retrieve_again(
     brief: Brief,
     slots: list[Slot],
@@ -84,18 +97,19 @@ def _retrieve_again(
     *,
     keep: bool,
 ) -> None:
-    # The brief holds every passage that any version has used, so a replaced question does not come back.
     unused = [passage for passage in material if passage.teachable and passage.id not in brief.passages]
     pool = unused if len(unused) >= len(slots) and not topics else material
     choices = choose_passages(pool, topics, len(slots), QUESTION_TOKENS, closeness)
     if not choices:
         raise clarify("The material has nothing more to ask about. What should change instead?")
     for index, slot in enumerate(slots):
-        choice = choices[index % len(choices)]
-        brief.passages |= {passage.id: passage for passage in choice.passages}
-        found = [passage.id for passage in choice.passages]
-        slot.passage_ids = list(dict.fromkeys([*slot.passage_ids, *found] if keep else found))
-        slot.topic, slot.focus = choice.topic, ""
+        _assign(brief, slot, choices[index % len(choices)], slot.passage_ids if keep else [])
+
+
+def _assign(brief: Brief, slot: Slot, choice: Choice, kept: list[str]) -> None:
+    brief.passages |= {passage.id: passage for passage in choice.passages}
+    slot.passage_ids = list(dict.fromkeys([*kept, *(passage.id for passage in choice.passages)]))
+    slot.topic, slot.focus = choice.topic, ""
 
 
 def _points(now: int, intent: Intent) -> int | None:

@@ -53,6 +53,17 @@ def choose_passages(
     ]
 
 
+def choose_instead(passages: Sequence[Passage], old: Passage, used: set[str], tokens: int) -> Choice | None:
+    """The nearest good passage of the same material that is not `used`, so that a draft keeps its spread."""
+    weighed = weigh([each for each in passages if each.teachable and each.material_id == old.material_id])
+    place = {each.passage.id: at for at, each in enumerate(weighed)}
+    fresh = [place[each.passage.id] for each in _good(weighed) if each.passage.id not in used]
+    if not fresh:
+        return None
+    nearest = min(fresh, key=lambda at: abs(at - place.get(old.id, 0)))
+    return Choice(passages=_with_neighbours(weighed, nearest, set(used), tokens))
+
+
 def divide(
     passages: Sequence[Passage], topics: list[str], tokens_each: int, closeness: Closeness | None = None
 ) -> list[list[Passage]]:
@@ -147,15 +158,20 @@ def _spread(weighed: list[Substance], count: int) -> list[Passage]:
 
 
 def _spread_within(weighed: list[Substance], count: int) -> list[Passage]:
-    usable = sorted((each for each in weighed if each.statements), key=lambda each: -each.worth)
-    if not usable or count < 1:
+    if count < 1:
         return []
-    least = 0.4 * usable[len(usable) // 4].worth
-    good = [each for each in weighed if each.statements and each.worth >= least]
-    if len(good) < count:
-        return [each.passage for each in _best_first([(each, 1.0) for each in usable])[:count]]
+    if len(good := _good(weighed)) < count:
+        by_worth = sorted(weighed, key=lambda each: -each.worth)
+        return [each.passage for each in _best_first([(each, 1.0) for each in by_worth])[:count]]
     stretches = [good[len(good) * at // count : len(good) * (at + 1) // count] for at in range(count)]
     return [max(stretch, key=lambda each: each.worth).passage for stretch in stretches]
+
+
+def _good(weighed: list[Substance]) -> list[Substance]:
+    """Those that are not far poorer than the better quarter."""
+    usable = [each for each in weighed if each.statements]
+    worths = sorted((each.worth for each in usable), reverse=True)
+    return [each for each in usable if each.worth >= 0.4 * worths[len(worths) // 4]]
 
 
 def _on_topic(each: Substance, topic: str) -> Substance:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from os.path import commonprefix
 
 from redraft.critics.overlap import Gist, repeats, reveals
 from redraft.critics.rules import check_rules
@@ -26,6 +27,8 @@ _CROWDED = 8.0
 """About what a definition is worth, so that a fair sentence in a new stretch beats a second one."""
 _NEAR = 20
 _SAME_FACT = 0.7
+_OPENING = 10
+"""Letters that may stand before a sentence's subject, as in "The term"."""
 
 
 def write_exam(
@@ -144,7 +147,9 @@ def _is_new(question: Question, exam: list[Gist]) -> bool:
         or question.text == other.question.text
         or repeats(gist, other)
         or any(
-            reveals(one, two) or _asks_meaning(one.question, two.question)
+            reveals(one, two)
+            or _asks_meaning(one.question, two.question)
+            or _corrects(one.question, two.question)
             for one, two in ((gist, other), (other, gist))
         )
         for other in exam
@@ -161,10 +166,18 @@ def _is_sound(question: Question) -> bool:
 
 
 def _asks_meaning(short: Question, other: Question) -> bool:
-    """Whether one question asks what a term means, and the other describes that term, rightly or not."""
+    """Whether one question asks what a term means, and the other describes that term."""
     asked = re.search("[“「](.+)[”」]", short.text)
     if short.type is not QuestionType.SHORT_ANSWER or not asked:
         return False
-    if other.answer == "False":
-        return fold(asked[1]) in fold(other.text) and fold(asked[1]) not in fold(other.source.evidence)
     return fold(asked[1]) == fold(other.answer_text)
+
+
+def _corrects(question: Question, false: Question) -> bool:
+    """Whether the question is about the very term that the false statement has in a wrong place."""
+    if false.answer != "False":
+        return False
+    said, truth = fold(false.text), fold(false.source.evidence)
+    ending = commonprefix([said[::-1], truth[::-1]])[::-1]
+    swapped = said.removesuffix(ending).removeprefix(commonprefix([said, truth]))
+    return len(swapped) > 1 and swapped in fold(question.source.evidence)[: len(swapped) + _OPENING]

@@ -13,9 +13,9 @@ from redraft.skills.extractive.statements import (
     Mention,
     Part,
     Statement,
+    asserting,
     find_statements,
     grammars_by_material,
-    outside_exercises,
     prose_lines,
 )
 
@@ -108,7 +108,7 @@ def build_glossary(passages: Sequence[Passage]) -> Glossary:
     found: dict[str, Term] = {}
     statements: dict[str, Statement] = {}
     headings: defaultdict[Grammar, set[str]] = defaultdict(set)
-    for position, passage in outside_exercises(passages):
+    for position, passage in asserting(passages):
         grammar = grammars[passage.material_id]
         headings[grammar].add(passage.heading)
         for line in prose_lines(passage):

@@ -65,7 +65,9 @@ def takes_place_of(rival: Term, mention: Mention) -> bool:
     own, shape = rival.definition, rival.grammar.shape
     if not own or shape(own.term) != shape(mention.term):
         return False
-    return own.before[:1].isalpha() == mention.before[:1].isalpha()
+    # The verb knows the number of "mitochondria", which a word list may not.
+    agrees = own.after.startswith(" are ") == mention.after.startswith(" are ")
+    return agrees and own.before[:1].isalpha() == mention.before[:1].isalpha()
 
 
 def _units(term: Term) -> list[str]:

@@ -25,6 +25,14 @@ _EXERCISES = re.compile(
     rf"(?i)^[\W\d]*(?:{EXERCISE_HEADINGS}|(?:review|practice|chapter) (?:questions|problems|exercises)"
     r"|references|acknowledge?ments)[\W\d]*$"
 )
+# What stands under these is meant to be doubted, and no rule can tell the errors from their corrections.
+_DOUBTFUL = re.compile(
+    r"(?i)misconception|misunderstandings|(?:common|popular|frequent) (?:myth|mistake|error)"
+    r"|true(?: or |/)false|fact or (?:fiction|myth)|myths? (?:about|and facts?|vs|versus|or)\b"
+    r"|^\W*myth\W*\d*(?:[:：]|$)"
+    r"|迷思|常[見见]的?(?:[誤误][解區区]|[錯错][誤误])|[錯错][誤误][觀观]念|是非[題题]|判[斷断][題题]"
+    r"|오개념|오해|흔한 실수|(?:참|진실)\W*(?:또는|혹은)?\W*거짓|OX ?(?:퀴즈|문제)"
+)
 _NOT_PROSE = re.compile(
     r"[\u2190-\u23ff?？!！=<>{}|\\_@©…→`*\[\]]|\.\.\.|https?:|www\.|\w\(\)|\w\.[a-z]{2,5}\b|[:：;；]"
 )
@@ -107,11 +115,14 @@ def prose_lines(passage: Passage) -> Iterator[str]:
             yield bare
 
 
-def outside_exercises(passages: Sequence[Passage]) -> Iterator[tuple[int, Passage]]:
-    """Each with its position. A formula that was taken for a heading does not end the exercises."""
+def asserting(passages: Sequence[Passage]) -> Iterator[tuple[int, Passage]]:
+    """Those outside exercises and lists of errors, each with its position.
+
+    A formula that was taken for a heading ends neither.
+    """
     exercising = None
     for position, passage in enumerate(passages):
-        if _EXERCISES.match(passage.heading):
+        if _EXERCISES.match(passage.heading) or _DOUBTFUL.search(passage.heading):
             exercising = passage.material_id
         elif exercising != passage.material_id or "=" not in passage.heading:
             exercising = None

@@ -54,3 +54,18 @@ def test_a_verb_that_opens_a_bullet_is_no_term():
     found = glossary("- Costs little for a small school\n\nThe cost is low, and a cost is always paid once.")
     assert found.terms["cost"].is_noun("cost")
     assert not found.terms["cost"].is_noun("Costs")
+
+
+@pytest.mark.parametrize(
+    ("heading", "sentence"),
+    [
+        ("Common misconceptions", "Plant cells do not have any mitochondria."),
+        ("True or false?", "Plant cells do not have any mitochondria."),
+        ("Myth 3: plants", "Plant cells do not have any mitochondria."),
+        ("常見迷思", "植物細胞是沒有粒線體的一種細胞。"),
+        ("흔한 오개념", "식물 세포는 미토콘드리아를 가지고 있지 않다."),
+    ],
+)
+def test_what_is_listed_as_an_error_is_not_taken_for_a_fact(heading, sentence):
+    assert glossary(f"# Greek myths\n{sentence}").statements
+    assert not glossary(f"# {heading}\n{sentence}").statements

@@ -72,3 +72,8 @@ PIECES = "The |A |cell|is |are |called |When |, |.|: |“|”|(|)| |\n|```|細�
 )
 def test_evidence_is_always_an_exact_quote(language, text):
     assert all(statement.evidence in text for statement in statements(language, text))
+
+
+def test_a_chinese_sentence_that_gives_a_quality_defines_nothing():
+    [statement] = statements("zh-TW", "開放教育資源是免費公開的。")
+    assert Part.DEFINED not in [mention.part for mention in statement.mentions]

@@ -169,3 +169,13 @@ def test_types_change_places_so_that_each_part_gets_a_question_that_it_can_carry
     )
     slots = [slot(TRUE_FALSE, "True", ["p0"]), slot(SHORT, None, ["p1"], "other")]
     assert [question.source.passage_id for question in run(material, slots)] == ["p1", "p0"]
+
+
+def test_a_false_statement_agrees_in_number_and_no_other_question_corrects_it():
+    material = passages(*CELLS, "Mitochondria are organelles that produce energy through respiration.")
+    slots = [slot(TRUE_FALSE, key, [f"p{at}"], f"q{at}") for at, key in enumerate(["False", "True"] * 3)]
+    exam = run(material, slots)
+    swapped = [one.text.split()[1] for one in exam if one.answer == "False" and " not " not in one.text]
+    assert swapped
+    assert not any(one.source.evidence.split()[1] in swapped for one in exam)
+    assert all((" are " in one.text) == one.text.startswith("Mitochondria") for one in exam)

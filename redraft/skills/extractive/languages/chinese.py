@@ -120,7 +120,9 @@ def _grammar(script: Callable[[str], str], wording: Wording) -> Grammar:
         subject_before=pattern("^(?:術語|所謂的?)?[「“]?$"),
         subject_after=pattern("(?![」”]?[的和與及或、中])"),
         defined_after=pattern(
-            "[」”]? ?(?:[（(][^（()）]*[)）])? ?(?:一詞，?)?(?:是(?!否)|指的?是?|意味|就是|定義為|意指)"
+            # A short 是…的 gives a quality, which other things may share.
+            "[」”]? ?(?:[（(][^（()）]*[)）])? ?(?:一詞，?)?"
+            "(?:是(?!否|[^，]{1,8}的。)|指的?是?|意味|就是|定義為|意指)"
         ),
         named_before=pattern("(?:稱為|稱作|叫做|稱之為|^[A-Za-z] 是) ?[「“]?$"),
         listed_before=pattern("(?:[、或/（(]|以及|例如|包括) ?[「“]?$"),

@@ -13,7 +13,7 @@ _GENERIC = re.compile(
     "element|item|work|value|need|task|level|basis|rule|aspect|concept|description|definition|difference|"
     "context|scenario|option|word|name|day|year|rest|person|topic|content|solution|"
     "company|organi[sz]ation|user|developer|tool|party|lesson|course|figure|hint|book|proof|account|"
-    "mean|data|update|lemma|theorem"
+    "mean|data|update|lemma|theorem|myth|misconception|reality"
 )
 _FRAME = re.compile("like|even|near|still|further|back|well")
 _ARTICLE = re.compile(r"\b([Aa])n? ([“\"‘]?)$")
