@@ -2,7 +2,7 @@
 
 import re
 
-from redraft.skills.extractive.languages.english_words import lemmas
+from redraft.skills.extractive.languages.english_lemmas import lemmas
 
 _LIST = re.compile(
     r"(?i)(?:(?:things|what) (?=not to|to))?(?:(do ?n[o'’]t|not to do|never)|do|to do|always)['’]?s?\W*"

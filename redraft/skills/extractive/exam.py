@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
-from os.path import commonprefix
+from itertools import chain, islice, takewhile
+from operator import eq
 
 from redraft.critics.overlap import Gist, repeats, reveals
 from redraft.critics.rules import check_rules
@@ -178,6 +178,9 @@ def _corrects(question: Question, false: Question) -> bool:
     if false.answer != "False":
         return False
     said, truth = fold(false.text), fold(false.source.evidence)
-    ending = commonprefix([said[::-1], truth[::-1]])[::-1]
-    swapped = said.removesuffix(ending).removeprefix(commonprefix([said, truth]))
+    swapped = said[_shared_start(said, truth) : len(said) - _shared_start(said[::-1], truth[::-1])]
     return len(swapped) > 1 and swapped in fold(question.source.evidence)[: len(swapped) + _OPENING]
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))

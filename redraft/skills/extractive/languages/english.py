@@ -3,7 +3,8 @@
 import re
 from itertools import groupby
 
-from redraft.skills.extractive.languages.english_words import Role, Word, is_plural, lemmas, singular, tag
+from redraft.skills.extractive.languages.english_lemmas import lemmas
+from redraft.skills.extractive.languages.english_words import Role, Word, is_plural, singular, tag
 from redraft.skills.extractive.languages.grammar import BLANK, Grammar, Span, Wording, both_ways
 
 _GENERIC = re.compile(

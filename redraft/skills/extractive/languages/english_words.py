@@ -5,6 +5,8 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from redraft.skills.extractive.languages.english_lemmas import lemmas
+
 _TOKEN = re.compile(r"\w+(?:[-'’/]\w+)*|\S")
 _DETERMINER = re.compile("a|an|the|its|their|his|her|your|our|each|every|any|some|no|all|several|many")
 _AUXILIARY = re.compile(
@@ -42,14 +44,6 @@ class Word(NamedTuple):
     start: int
     end: int
     role: Role
-
-
-@lru_cache(maxsize=50_000)
-def lemmas(word: str) -> dict[str, tuple[str, ...]]:
-    """The word's base forms, by part of speech."""
-    import lemminflect
-
-    return dict(lemminflect.getAllLemmas(word.lower()))
 
 
 def singular(noun: str) -> str:
