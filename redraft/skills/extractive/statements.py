@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from redraft.domain.material import Passage, Source
-from redraft.retrieval.substance import EXERCISE_HEADINGS
+from redraft.retrieval.substance import EXERCISE_HEADINGS, sections
 from redraft.skills.extractive.directives import directive
 from redraft.skills.extractive.languages import grammar_of
 from redraft.skills.extractive.languages.grammar import Grammar
@@ -116,16 +116,9 @@ def prose_lines(passage: Passage) -> Iterator[str]:
 
 
 def asserting(passages: Sequence[Passage]) -> Iterator[tuple[int, Passage]]:
-    """Those outside exercises and lists of errors, each with its position.
-
-    A formula that was taken for a heading ends neither.
-    """
-    exercising = None
-    for position, passage in enumerate(passages):
-        if _EXERCISES.match(passage.heading) or _DOUBTFUL.search(passage.heading):
-            exercising = passage.material_id
-        elif exercising != passage.material_id or "=" not in passage.heading:
-            exercising = None
+    """Those outside exercises and lists of errors, each with its position."""
+    for position, (passage, heading) in enumerate(zip(passages, sections(passages), strict=True)):
+        if not (_EXERCISES.match(heading) or _DOUBTFUL.search(heading)):
             yield position, passage
 
 
