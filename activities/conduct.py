@@ -1,6 +1,8 @@
 """What every activity does alike: it logs under its job, heartbeats, and says whether to retry."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
@@ -9,7 +11,7 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
-from redraft.domain.errors import ModelBusy, RedraftError, StoreDown
+from redraft.domain.errors import OTHER_STORE, Missing, ModelBusy, RedraftError, StoreDown
 
 # Each heartbeat is a write on the server, and Temporal Cloud bills it.
 HEARTBEAT_SECONDS = 5
@@ -33,7 +35,8 @@ class _Conducted(ActivityInboundInterceptor):
         pulse = asyncio.create_task(_pulse(refusals)) if info.heartbeat_timeout else None
         with structlog.contextvars.bound_contextvars(job_id=job_id, step=info.activity_type):
             try:
-                result = await super().execute_activity(input)
+                with _needing_records_of(job_id):
+                    result = await super().execute_activity(input)
             except RedraftError as error:
                 log.warning("step_failed", attempt=info.attempt, kind=error.kind, cause=str(error))
                 refusals += isinstance(error, ModelBusy)
@@ -48,6 +51,17 @@ class _Conducted(ActivityInboundInterceptor):
                     pulse.cancel()
             log.info("step_done")
             return result
+
+
+@contextmanager
+def _needing_records_of(job_id: str) -> Iterator[None]:
+    """One worker that was given another store must not fail a job which the others can go on with."""
+    try:
+        yield
+    except Missing as error:
+        if error.job_id != job_id:
+            raise
+        raise StoreDown(f"A worker's store lacks the records of job {job_id}. {OTHER_STORE}") from None
 
 
 async def _pulse(refusals: int) -> None:

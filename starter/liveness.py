@@ -8,11 +8,11 @@ from temporalio.api.enums.v1 import TaskQueueType
 from temporalio.api.taskqueue.v1 import TaskQueue
 from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 from temporalio.client import Client, WorkflowExecutionStatus, WorkflowFailureError
-from temporalio.exceptions import ApplicationError, CancelledError
+from temporalio.exceptions import ActivityError, ApplicationError, CancelledError
 from temporalio.service import RPCError, RPCStatusCode
 
 from redraft.domain.actions import Kind
-from redraft.domain.errors import RedraftError, Unavailable
+from redraft.domain.errors import OTHER_STORE, RedraftError, Unavailable
 from redraft.domain.job import Ending, Failure, ReviewState, Status
 from redraft.domain.request import TASK_QUEUE
 from redraft.domain.trail import Entry, Result
@@ -52,16 +52,17 @@ async def workflow_runs(client: Client, database: Database, job_id: str) -> bool
         if job.status is Status.RUNNING:
             await end_job(database, job, ending)
         elif job.is_open:
-            await _end_review(database, job, trail)
+            await _end_review(database, job, trail, ending)
     return ending is None
 
 
-async def _end_review(database: Database, job: JobRecord, trail: list[Entry]) -> None:
+async def _end_review(database: Database, job: JobRecord, trail: list[Entry], ending: Ending) -> None:
+    lacking = ending.error if ending.error and ending.error.type == Unavailable.kind else None
     entry = Entry(
         number=max((each.number for each in trail), default=0) + 1,
         kind=Kind.CANCEL,
         outcome=Result.CANCELLED,
-        message="The job's workflow was ended in Temporal.",
+        message=lacking.message if lacking else "The job's workflow was ended in Temporal.",
         at=datetime.now(UTC),
         version=job.version,
         base_version=job.version,
@@ -80,22 +81,20 @@ async def workflow_ending(client: Client, job_id: str) -> Ending | None:
         if not_found(error):
             raise Lost(
                 f"Temporal at {address_of(client)} does not know job {job_id}. "
-                "Set TEMPORAL_ADDRESS as it was when the job started."
+                "Set TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE as they were when the job started."
             ) from error
         raise
     except WorkflowFailureError as error:
         if isinstance(error.cause, CancelledError):
             return Ending(status=Status.CANCELLED)
-        if isinstance(error.cause, ApplicationError):
-            failure = Failure(type=error.cause.type or RedraftError.kind, message=error.cause.message)
+        cause = error.cause.cause if isinstance(error.cause, ActivityError) else error.cause
+        if isinstance(cause, ApplicationError):
+            failure = Failure(type=cause.type or RedraftError.kind, message=cause.message)
         else:
             message = f"The job's workflow was ended in Temporal ({error.cause}). Run the job again."
             failure = Failure(type="workflow_ended", message=message)
     else:
-        message = (
-            "The job ran on a worker with another store. "
-            "Give both the same REDRAFT_DATABASE_URL or, on one machine, the same REDRAFT_HOME."
-        )
+        message = f"The job has ended in Temporal, and this store lacks its last records. {OTHER_STORE}"
         failure = Failure(type=Unavailable.kind, message=message)
     return Ending(status=Status.FAILED, error=failure)
 

@@ -2,6 +2,11 @@
 
 from pydantic import ValidationError
 
+OTHER_STORE = (
+    "Give every worker and command the same REDRAFT_DATABASE_URL or, on one machine, the same REDRAFT_HOME, "
+    "and restore the store only together with Temporal."
+)
+
 
 class RedraftError(Exception):
     """`kind` is the `error.type` of a job, and the failure type in a Temporal history."""
@@ -17,6 +22,14 @@ class BadInput(RedraftError):
 
 class NotFound(BadInput):
     kind = "not_found"
+
+
+class Missing(NotFound):
+    """A job, or one of its records, whose id then begins with the job's and a slash."""
+
+    def __init__(self, record_id: str, message: str) -> None:
+        super().__init__(message)
+        self.job_id = record_id.partition("/")[0]
 
 
 class TopicNotCovered(RedraftError):

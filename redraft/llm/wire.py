@@ -1,10 +1,10 @@
 """One request to a model server, and its answer. The only module that imports `openai`, which is slow."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
 
 import openai
-from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from redraft.domain.errors import ModelBusy, ModelError
 from redraft.llm.completion import Completion, Failed
@@ -15,16 +15,18 @@ from redraft.llm.provider import OPENAI_URL, Provider, setting_name
 CONNECT_SECONDS = 5
 # A proxy gave up waiting, and the model behind it may have written on.
 _GATEWAY_TIMEOUTS = (504, 524)
+# No call has more, and the store holds 32 bits.
+_Count = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class _Cached(BaseModel):
-    cached_tokens: NonNegativeInt | None = None
+    cached_tokens: _Count | None = None
 
 
 class _Usage(BaseModel):
-    prompt_tokens: NonNegativeInt | None = None
-    completion_tokens: NonNegativeInt | None = None
-    total_tokens: NonNegativeInt | None = None
+    prompt_tokens: _Count | None = None
+    completion_tokens: _Count | None = None
+    total_tokens: _Count | None = None
     prompt_tokens_details: _Cached | None = None
 
 

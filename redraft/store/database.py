@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
-from redraft.domain.errors import StoreDown
+from redraft.domain.errors import OTHER_STORE, Missing, StoreDown
 from redraft.settings import Settings
 from redraft.store.sqlite import Sqlite, open_sqlite
 
@@ -46,8 +46,9 @@ class Database:
         """A value that no longer changes once its id is handed on. A round's steps read the same few."""
         key = (column.table.name, row_id)
         if (value := self._settled.pop(key, None)) is None:
-            [row] = await self.rows(_by_id(column), id=row_id)
-            value = row[column.name]
+            value = await self.value(column, row_id)
+        if value is None:
+            raise Missing(row_id, f"The store lacks the record {row_id!r}. {OTHER_STORE}")
         self._settled[key] = value
         if len(self._settled) > _MOST_SETTLED:
             del self._settled[next(iter(self._settled))]

@@ -195,6 +195,12 @@ async def test_a_passing_failure_is_waited_out_however_the_server_words_it(serve
     assert [raised.value.pause(failures) for failures in (1, 2, 3, 4)] == pauses
 
 
+async def test_an_impossible_token_count_is_the_servers_fault(server, connect):
+    server.on("Answer", lambda call: Reply(body={"choices": [], "usage": {"prompt_tokens": 2**31}}))
+    with pytest.raises(ModelError, match="did not answer as a model server"):
+        await ask((await connect())())
+
+
 async def test_a_server_that_is_down_is_named_and_costs_nothing(connect, database):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -10,15 +10,20 @@ from temporalio.api.workflowservice.v1 import RegisterNamespaceRequest
 from temporalio.client import Client
 
 from activities import records
+from redraft.domain.errors import NotFound
 from redraft.settings import Settings
+from redraft.store import tables
 from redraft.store.database import open_database
+from redraft.store.drafts import load_draft
 from redraft.store.jobs import find_job, load_job
 from starter.connection import Connection
 from starter.jobs import wait_for_job
+from starter.liveness import workflow_runs
 from starter.sweep import sweep
 from tests.classroom import Classroom, ingest_file, until
 from tests.stand_in.server import Reply, in_turn
 from tests.stand_in.writers import multiple_choice, tasks_in
+from worker import running_worker
 
 WRITER = "MultipleChoiceQuestions"
 
@@ -78,6 +83,38 @@ async def test_a_workflow_that_temporal_ended_does_not_stay_open_in_the_store(cl
     assert (await classroom.document(untouched)).review.state == "pending"
 
 
+async def test_a_worker_with_another_store_says_so_and_leaves_the_job_to_others(classroom, stand_in, home):
+    stand_in.on(WRITER, lambda call: Reply(hang=True))
+    job = await classroom.start("1 multiple choice")
+    await until(lambda: stand_in.calls)
+    await classroom.stop_worker()
+    stand_in.on(WRITER, lambda call: Reply({"questions": [*map(multiple_choice, tasks_in(call))]}))
+
+    async def refused():
+        pending = (await classroom.client.get_workflow_handle(f"{job.id}/loop").describe()).raw_description
+        return any("REDRAFT_DATABASE_URL" in each.last_failure.message for each in pending.pending_activities)
+
+    stray = Settings(home=home / "other")
+    async with open_database(stray) as other, running_worker(classroom.client, stray, other, classroom.queue):
+        await until(refused)
+    await classroom.start_worker()
+
+    assert (await classroom.finished(job)).status == "completed"
+
+
+async def test_a_store_from_an_older_backup_names_what_it_lacks(classroom, client):
+    job = await classroom.pending("1 true/false")
+    await job.execute_update("approve")
+    await job.result()
+    await classroom.database.write(tables.jobs.update().values(review_state="pending"), tables.trail.delete())
+
+    assert not await workflow_runs(client, classroom.database, job.id)
+
+    assert "lacks its last records" in (await classroom.document(job)).review.history[0].message
+    with pytest.raises(NotFound, match="lacks the record"):
+        await load_draft(classroom.database, f"{job.id}/later")
+
+
 class Cable:
     """Carries connections to a server, until it is pulled."""
 
@@ -121,7 +158,7 @@ async def behind_a_cable(client, postgres_url, stand_in, lesson, home):
             yield cable, room
 
 
-async def test_a_store_that_goes_away_delays_a_job_and_loses_no_paid_reply(behind_a_cable, stand_in):
+async def test_a_store_that_goes_away_delays_a_job_and_loses_no_paid_reply(behind_a_cable, stand_in, caplog):
     cable, room = behind_a_cable
     stand_in.on(WRITER, lambda call: Reply({"questions": [*map(multiple_choice, tasks_in(call))]}, delay=0.5))
     writing = await room.start("2 multiple choice")
@@ -136,6 +173,7 @@ async def test_a_store_that_goes_away_delays_a_job_and_loses_no_paid_reply(behin
 
     assert [(job.status, job.usage.calls) for job in jobs] == [("completed", 3)] * 2
     assert len(stand_in.calls) == 6
+    assert "Waiting for it" in caplog.text
     events = (await newcomer.fetch_history()).events
     assert any(event.HasField("timer_fired_event_attributes") for event in events), "it waits on a timer"
 
