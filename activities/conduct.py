@@ -11,7 +11,7 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
-from redraft.domain.errors import OTHER_STORE, Missing, ModelBusy, RedraftError, StoreDown
+from redraft.domain.errors import OTHER_STORE, MissingRecord, ModelBusy, RedraftError, StoreDown
 
 # Each heartbeat is a write on the server, and Temporal Cloud bills it.
 HEARTBEAT_SECONDS = 5
@@ -58,7 +58,7 @@ def _needing_records_of(job_id: str) -> Iterator[None]:
     """One worker that was given another store must not fail a job which the others can go on with."""
     try:
         yield
-    except Missing as error:
+    except MissingRecord as error:
         if error.job_id != job_id:
             raise
         raise StoreDown(f"A worker's store lacks the records of job {job_id}. {OTHER_STORE}") from None

@@ -14,6 +14,7 @@ SECTIONS = 80
 
 _SOUND = "The material states that this is the word, and it gives none of the other three this role."
 _FLAWED = "It is more or less so, in a manner of speaking, as one can gather from this and that remark."
+_UNFOUNDED = "This is the word because a committee chose it long ago, after a vote among its members."
 _CHUNK = re.compile(r"^Chunk (\w+):\n(.*?)(?:\n\n(Earlier)|\n\n|\Z)", re.DOTALL | re.MULTILINE)
 
 
@@ -34,12 +35,12 @@ def course() -> bytes:
 
 
 class Script:
-    """The questions in `failing` are flawed when they are first written, and sound after that."""
+    """The questions in `failing` are wrong when first written: q2 in fact, and any other in quality."""
 
     def __init__(self, model: StandIn) -> None:
         self.failing: set[str] = set()
         self.repaired: list[str] = []
-        script_model(model, ratings=_ratings)
+        script_model(model, ratings=_ratings, unsupported=lambda text: _UNFOUNDED in text)
         script_writer(model, lambda task, _: self._question(task))
         model.on("Exam", self._exam)
         model.on("GEval", lambda call: review_of(_ratings(call.user), 4))
@@ -49,8 +50,9 @@ class Script:
     def _question(self, task: Task) -> dict:
         if task.repair:
             self.repaired.append(task.id)
-        flawed = task.id in self.failing and not task.repair
-        return multiple_choice(task) | {"explanation": _FLAWED if flawed else _SOUND}
+        fault = _UNFOUNDED if task.id == "q2" else _FLAWED
+        wrong = task.id in self.failing and not task.repair
+        return multiple_choice(task) | {"explanation": fault if wrong else _SOUND}
 
     def _exam(self, call: Call) -> dict:
         questions = []

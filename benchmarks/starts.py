@@ -25,14 +25,11 @@ EMPTY_TYPER = (
 
 def until_output(command: Sequence[object], folder: str) -> float:
     """Seconds to the first line, so that nobody's tidying up is counted."""
-    clean = {
-        name: value for name, value in os.environ.items() if not name.startswith(("OPENAI_", "TEMPORAL_"))
-    }
     began = time.monotonic()
     with subprocess.Popen(
         [*map(str, command)],
         cwd=folder,
-        env=clean | {"REDRAFT_HOME": folder},
+        env=os.environ | {"REDRAFT_HOME": folder},
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
     ) as process:

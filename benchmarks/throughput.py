@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from functools import partial
@@ -58,7 +59,8 @@ async def rate(job: Callable[[], Awaitable[object]]) -> float:
 async def measure(repeats: int) -> list[bool]:
     full, empty = [], []
     with StandIn(latency) as model:
-        Script(model).failing = FAILING
+        script = Script(model)
+        script.failing = FAILING
         # The stand-in has no limit, so only the worker's cap on steps holds its calls back.
         async with running_redraft(model, REDRAFT_PROVIDER__MAX_CONCURRENCY="256") as redraft:
             await redraft.exam(10)
@@ -77,7 +79,9 @@ async def measure(repeats: int) -> list[bool]:
             ):
                 for _ in range(repeats):
                     empty.append(await rate(run_empty))
+                    script.repaired.clear()
                     full.append(await rate(partial(redraft.exam, 10)))
+                    assert Counter(script.repaired) == dict.fromkeys(FAILING, JOBS)
                     model.calls.clear()
             megabytes = redraft.worker.memory_info().rss // 2**20
     print(

@@ -1,5 +1,3 @@
-import os
-import re
 import signal
 from pathlib import Path
 from uuid import uuid4
@@ -15,12 +13,12 @@ from redraft.store.database import open_database
 from starter.embedded.program import find_program
 from starter.embedded.server import running_server
 from tests.classroom import Classroom
+from tests.environment import forget_settings
 from tests.postgres import running_postgres
 from tests.stand_in.server import StandIn
 from tests.stand_in.writers import script_model
 
 SHARED = Path(__file__).parents[2] / "shared"
-SETTING = re.compile(r"REDRAFT_(?!TEMPORAL_PROGRAM)|OPENAI_|TEMPORAL_|ENABLE_|MAX_CRITIC_|CRITIC_MODE")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -28,9 +26,7 @@ settings.load_profile("seeded")
 # A shell has its background jobs ignore Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-# No test may find a real model, cluster or home through the developer's environment.
-for name in [name for name in os.environ if SETTING.match(name)]:
-    del os.environ[name]
+forget_settings()
 
 
 @pytest.fixture(autouse=True)

@@ -44,7 +44,8 @@ def ending_without_draft(limit: StopReason | None, failures: list[Failure], term
         limit = StopReason.MATERIAL_EXHAUSTED
         message = (
             "Without a model, Redraft needs whole sentences about terms that the material defines or "
-            "repeats, and found none for this request. Choose more pages, or set a model."
+            "repeats, outside exercises and lists of misconceptions. It found none for this request. "
+            "Choose more pages, or set a model."
         )
         error = Failure(type=limit, message=message)
     else:

@@ -24,7 +24,7 @@ class NotFound(BadInput):
     kind = "not_found"
 
 
-class Missing(NotFound):
+class MissingRecord(NotFound):
     """A job, or one of its records, whose id then begins with the job's and a slash."""
 
     def __init__(self, record_id: str, message: str) -> None:

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 
 from redraft.materials.cleaning import decode, table_row
 from redraft.materials.document import Block, Document, fenced
+from redraft.materials.headings import Headings
 from redraft.materials.wrapping import Joiner
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:)(.{0,5000}?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
@@ -32,11 +33,10 @@ _FORMULA = re.compile(
 
 
 def read_markdown(name: str, data: bytes) -> Document:
-    return parse_markdown(re.sub(r"\r\n?", "\n", decode(name, data)))[0]
+    return parse_markdown(re.sub(r"\r\n?", "\n", decode(name, data)), Headings())
 
 
-def parse_markdown(text: str, heading: str = "") -> tuple[Document, str]:
-    """Takes the heading that stands before the text, and gives the one that stands at its end."""
+def parse_markdown(text: str, headings: Headings) -> Document:
     title = ""
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
@@ -52,7 +52,7 @@ def parse_markdown(text: str, heading: str = "") -> tuple[Document, str]:
         if token.type == "inline":
             content = joiner.join(_plain(token).split("\n"))
             if tokens[at - 1].type == "heading_open":
-                heading = content
+                headings.enter(int(tokens[at - 1].tag[1]), content)
                 title = title or (content if tokens[at - 1].tag == "h1" or not blocks else "")
             elif tokens[at - 1].type in ("th_open", "td_open"):
                 cells.append(content)
@@ -65,8 +65,8 @@ def parse_markdown(text: str, heading: str = "") -> tuple[Document, str]:
         elif token.type == "html_block":
             rows = _ROW_END.split(_HIDDEN.sub("", token.content))
             found = [html.unescape(_TAG.sub(" ", row)) for row in rows]
-        blocks.extend(Block(content, heading=heading) for content in found)
-    return Document(blocks, title), heading
+        blocks.extend(Block(content, heading=headings.current) for content in found)
+    return Document(blocks, title)
 
 
 def _read_formula(state: StateInline, silent: bool) -> bool:

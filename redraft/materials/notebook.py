@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 from redraft.domain.errors import BadInput
 from redraft.materials.cleaning import decode
 from redraft.materials.document import Block, Document, fenced
+from redraft.materials.headings import Headings
 from redraft.materials.markdown import parse_markdown
 
 
@@ -28,13 +29,13 @@ def read_notebook(name: str, data: bytes) -> Document:
             f"{name} is damaged or is not a Jupyter notebook of version 4. Open it in Jupyter and save it."
         ) from error
     blocks: list[Block] = []
-    title = heading = ""
+    title, headings = "", Headings()
     for number, cell in enumerate(cells, 1):
         source = re.sub(r"\r\n?", "\n", "".join(cell.source))
-        found = [Block(fenced(source), heading=heading)] if cell.cell_type == "code" else []
+        found = [Block(fenced(source), heading=headings.current)] if cell.cell_type == "code" else []
         if cell.cell_type == "markdown":
             # Cell by cell, so that a fence left open does not swallow the rest.
-            document, heading = parse_markdown(source, heading)
+            document = parse_markdown(source, headings)
             found, title = document.blocks, title or ("" if blocks else document.title)
         blocks += [block if block.heading else replace(block, location=f"cell {number}") for block in found]
     return Document(blocks, title)

@@ -169,6 +169,8 @@ def _is_heading(paragraph: list[Line], text: str, body: float, is_scanned: bool)
         or len(text) > 120
         or text[-1] in ".,;:。"
         or not _WORD.search(text)
+        # A displayed formula is often set as large or as bold as a heading.
+        or "=" in text
     ):
         return False
     if is_scanned and len(paragraph) == 1 and _is_in_title_case(text):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 
 from lxml import etree
 
@@ -9,6 +10,7 @@ from redraft.domain.errors import BadInput
 from redraft.materials.cleaning import decode, table_row
 from redraft.materials.document import Block, Document, fenced
 from redraft.materials.equations import mathml, raised
+from redraft.materials.headings import Headings
 from redraft.materials.markup import Element, tag_of
 
 MAX_TAGS = 1_000_000
@@ -53,7 +55,7 @@ class _Page:
     def __init__(self, whole: bool) -> None:
         self.blocks: list[Block] = []
         self.title = ""
-        self._heading = ""
+        self._headings = Headings()
         self._words: list[str] = []
         self._whole = whole
         self._in_exercise = False
@@ -80,25 +82,25 @@ class _Page:
         self.end_paragraph()
         if _HEADING.fullmatch(tag):
             if not _labels_code(child) and (heading := " ".join(_text(child).split()).strip("¶# ")):
-                self._heading = heading
+                self._headings.enter(int(tag[1]), heading)
                 self.title = self.title or (heading if tag == "h1" else "")
         elif tag == "pre":
             self._add(fenced(_text(child)))
         elif tag == "tr" and next(child.iter("table", "h1", "h2", "h3", "pre"), None) is None:
             self._add(table_row(map(_text, child)))
         elif tag not in ("ul", "ol") or not _is_list_of_links(child):
-            heading, in_exercise = self._heading, self._in_exercise
+            before, in_exercise = copy(self._headings), self._in_exercise
             self._in_exercise |= any(map(_EXERCISE.fullmatch, _names(child)))
             self.read(child)
             self.end_paragraph()
             self._in_exercise = in_exercise
             # The heading of a box does not reach the text that follows the box.
-            if heading and any(map(_BOX.fullmatch, [tag, *_names(child)])):
-                self._heading = heading
+            if before.current and any(map(_BOX.fullmatch, [tag, *_names(child)])):
+                self._headings = before
 
     def _add(self, text: str) -> None:
         if text:
-            self.blocks.append(Block(text, heading=self._heading, teachable=not self._in_exercise))
+            self.blocks.append(Block(text, heading=self._headings.current, teachable=not self._in_exercise))
 
 
 def _text(node: Element) -> str:

@@ -10,6 +10,7 @@ from redraft.domain.errors import BadInput
 from redraft.materials.cleaning import LOST, table_row, without_bullet
 from redraft.materials.document import Block, Document, fenced
 from redraft.materials.equations import office_math, raised
+from redraft.materials.headings import Headings
 from redraft.materials.markup import Element, attribute, number, tag_of
 from redraft.materials.office import Archive
 
@@ -23,7 +24,11 @@ _BODY_LEVEL = 9
 @dataclass(frozen=True)
 class _Style:
     name: str = ""
-    is_heading: bool = False
+    level: int = _BODY_LEVEL
+
+    @property
+    def is_heading(self) -> bool:
+        return self.level < _BODY_LEVEL
 
 
 def read_word(name: str, data: bytes) -> Document:
@@ -35,7 +40,7 @@ def read_word(name: str, data: bytes) -> Document:
     items = list(_items(root))
     styled = any(_style_of(item, styles).is_heading for item, _ in items)
     blocks: list[Block] = []
-    title = heading = ""
+    title, headings = "", Headings()
     code: list[str] = []
     for item, text in items:
         style = _style_of(item, styles)
@@ -43,7 +48,7 @@ def read_word(name: str, data: bytes) -> Document:
             code.append(text)
             continue
         if code:
-            blocks.append(Block(fenced("\n".join(code)), heading=heading))
+            blocks.append(Block(fenced("\n".join(code)), heading=headings.current))
             code = []
         if not text.strip() or _CONTENTS.fullmatch(style.name) or _is_contents_line(item):
             continue
@@ -52,14 +57,16 @@ def read_word(name: str, data: bytes) -> Document:
             or (style.is_heading and len(text) <= 200)
             or (not styled and _is_bold(item))
         ):
-            title = title or (text if style.name == "title" or not (blocks or heading) else "")
-            heading = text
+            title = title or (text if style.name == "title" or not (blocks or headings.current) else "")
+            headings.enter(style.level, text)
         else:
-            blocks.append(Block(without_bullet(text.strip()), heading=heading))
+            blocks.append(Block(without_bullet(text.strip()), heading=headings.current))
         for mark in item.iter("{*}footnoteReference", "{*}endnoteReference"):
-            blocks.append(Block(notes.pop((tag_of(mark), attribute(mark, "id")), ""), heading=heading))
+            blocks.append(
+                Block(notes.pop((tag_of(mark), attribute(mark, "id")), ""), heading=headings.current)
+            )
     if code:
-        blocks.append(Block(fenced("\n".join(code)), heading=heading))
+        blocks.append(Block(fenced("\n".join(code)), heading=headings.current))
     if not blocks and next(root.iter("{*}drawing", "{*}pict"), None) is not None:
         raise BadInput(f"{name} holds only pictures. Save it as a PDF, which can be read by OCR.")
     return Document(blocks, title)
@@ -116,7 +123,8 @@ def _styles(root: Element) -> dict[str, _Style]:
         base = elements.get(attribute(element.find("{*}basedOn"), "val"), element)
         levels = (style.find("{*}pPr/{*}outlineLvl") for style in (element, base))
         level = next((number(level, "val") for level in levels if level is not None), _BODY_LEVEL)
-        styles[style_id] = _Style(name, level < _BODY_LEVEL or bool(re.fullmatch(r"heading \d", name)))
+        built_in = re.fullmatch(r"heading ([1-9])", name)
+        styles[style_id] = _Style(name, int(built_in[1]) - 1 if built_in else level)
     return styles
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -56,15 +56,6 @@ def weigh(passages: Sequence[Passage]) -> list[Substance]:
     return list(_weighed(tuple(passages)))
 
 
-def sections(passages: Sequence[Passage]) -> Iterator[str]:
-    """Each passage's heading. A formula that was taken for a heading begins no section."""
-    latest: dict[str, str] = {}
-    for passage in passages:
-        if "=" not in passage.heading:
-            latest[passage.material_id] = passage.heading
-        yield latest.get(passage.material_id, passage.heading)
-
-
 # A course gives many jobs, and weighing it is most of their retrieval.
 @lru_cache(maxsize=16)
 def _weighed(passages: tuple[Passage, ...]) -> list[Substance]:
@@ -72,7 +63,7 @@ def _weighed(passages: tuple[Passage, ...]) -> list[Substance]:
     spread = Counter(term for vocabulary in vocabularies for term in vocabulary)
     seen: set[str] = set()
     weighed = []
-    for passage, heading, vocabulary in zip(passages, sections(passages), vocabularies, strict=True):
+    for passage, vocabulary in zip(passages, vocabularies, strict=True):
         parts = sentences(_CODE.sub("", passage.text))
         values = []
         for sentence in parts:
@@ -81,13 +72,13 @@ def _weighed(passages: tuple[Passage, ...]) -> list[Substance]:
                 values.append(value)
         shared = sum(min(1, math.log(spread[term], 5)) for term in vocabulary) / max(1, len(vocabulary))
         worth = math.sqrt(sum(values)) * (0.5 + shared) * (0.5 + len(values) / max(1, len(parts)))
-        weighed.append(Substance(passage, len(values), worth * _teaching_share(passage, heading, parts)))
+        weighed.append(Substance(passage, len(values), worth * _teaching_share(passage, parts)))
     return weighed
 
 
-def _teaching_share(passage: Passage, heading: str, parts: list[str]) -> float:
+def _teaching_share(passage: Passage, parts: list[str]) -> float:
     """Less than 1 for exercises, questions, code and talk of the course, above all at the opening."""
-    if _ASIDE.fullmatch(heading):
+    if _ASIDE.fullmatch(passage.heading):
         return 0.15
     signposts = [bool(_SIGNPOST.search(sentence)) for sentence in parts]
     prose = sum(

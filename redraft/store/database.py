@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
-from redraft.domain.errors import OTHER_STORE, Missing, StoreDown
+from redraft.domain.errors import OTHER_STORE, MissingRecord, StoreDown
 from redraft.settings import Settings
 from redraft.store.sqlite import Sqlite, open_sqlite
 
@@ -48,7 +48,7 @@ class Database:
         if (value := self._settled.pop(key, None)) is None:
             value = await self.value(column, row_id)
         if value is None:
-            raise Missing(row_id, f"The store lacks the record {row_id!r}. {OTHER_STORE}")
+            raise MissingRecord(row_id, f"The store lacks the record {row_id!r}. {OTHER_STORE}")
         self._settled[key] = value
         if len(self._settled) > _MOST_SETTLED:
             del self._settled[next(iter(self._settled))]

@@ -6,7 +6,7 @@ from typing import Self
 import sqlalchemy as sa
 from pydantic import BaseModel, model_validator
 
-from redraft.domain.errors import Missing
+from redraft.domain.errors import MissingRecord
 from redraft.domain.job import Ending, Failure, Progress, ReviewState, Status, StopReason
 from redraft.domain.plan import Plan
 from redraft.domain.request import JobRequest, Mode
@@ -81,7 +81,7 @@ async def find_job(database: Database, job_id: str) -> JobRecord | None:
 async def load_job(database: Database, job_id: str) -> JobRecord:
     if job := await find_job(database, job_id):
         return job
-    raise Missing(job_id, f"There is no job {job_id!r}. `redraft list` shows the jobs.")
+    raise MissingRecord(job_id, f"There is no job {job_id!r}. `redraft list` shows the jobs.")
 
 
 async def list_jobs(

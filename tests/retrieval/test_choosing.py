@@ -106,16 +106,9 @@ def test_a_passage_that_teaches_comes_before_a_recap_or_code(filler):
     assert choice.passages[0].heading == "Two"
 
 
-def test_exercises_get_no_question_though_a_formula_among_them_looks_like_a_heading():
-    lesson = read_material(
-        "a.md",
-        b"# Levers\n\nA lever turns a small force into a large force. The force acts about a fixed pivot."
-        b"\n\n# Pulleys\n\nA pulley changes the direction of a force. Two pulleys halve the force needed."
-        b"\n\n# Exercises\n\nFind the force on each lever below.\n\n# F = 2x\n\n"
-        b"A builder lifts a stone with a lever and a pulley. The force on the lever doubles every second."
-        b" The pulley holds the stone with a small force. The pivot of the lever is fixed to the wall.",
-    ).passages
-    assert [choice.passages[0].heading for choice in choose_passages(lesson, [], 2, 600)] == [
-        "Levers",
-        "Pulleys",
-    ]
+def test_a_textbooks_exercises_get_no_question_though_formulas_stand_among_them(shared):
+    path = shared / "materials" / "en-textbook-greedy.pdf"
+    book = read_material(path.name, path.read_bytes()).passages
+    begin = next(at for at, passage in enumerate(book) if passage.heading == "Exercises")
+    assert {passage.heading for passage in book[begin:]} == {"Exercises"}
+    assert all(choice.passages[0] in book[:begin] for choice in choose_passages(book, [], 10, 600))

@@ -46,6 +46,7 @@ def write_exam(
     exam = [item for item in others if isinstance(item, Question)]
     for kept in exam:
         spread.add(kept)
+    # Earlier exams must not be repeated, but they take up none of this one's stretches.
     exam += brief.avoided
     gists = [Gist.of(question) for question in exam]
     written: dict[str, Question] = {}

@@ -7,7 +7,8 @@ from enum import IntEnum
 from functools import cached_property
 
 from redraft.domain.material import Passage, Source
-from redraft.retrieval.substance import EXERCISE_HEADINGS, sections
+from redraft.materials.headings import DOUBTFUL
+from redraft.retrieval.substance import EXERCISE_HEADINGS
 from redraft.skills.extractive.directives import directive
 from redraft.skills.extractive.languages import grammar_of
 from redraft.skills.extractive.languages.grammar import Grammar
@@ -24,14 +25,6 @@ _NAMED = re.compile(r"([a-z][a-z\d-]{1,15}) ((?!is |was |has )[a-z]{2,}s [^:]{11
 _EXERCISES = re.compile(
     rf"(?i)^[\W\d]*(?:{EXERCISE_HEADINGS}|(?:review|practice|chapter) (?:questions|problems|exercises)"
     r"|references|acknowledge?ments)[\W\d]*$"
-)
-# What stands under these is meant to be doubted, and no rule can tell the errors from their corrections.
-_DOUBTFUL = re.compile(
-    r"(?i)misconception|misunderstandings|(?:common|popular|frequent) (?:myth|mistake|error)"
-    r"|true(?: or |/)false|fact or (?:fiction|myth)|myths? (?:about|and facts?|vs|versus|or)\b"
-    r"|^\W*myth\W*\d*(?:[:：]|$)"
-    r"|迷思|常[見见]的?(?:[誤误][解區区]|[錯错][誤误])|[錯错][誤误][觀观]念|是非[題题]|判[斷断][題题]"
-    r"|오개념|오해|흔한 실수|(?:참|진실)\W*(?:또는|혹은)?\W*거짓|OX ?(?:퀴즈|문제)"
 )
 _NOT_PROSE = re.compile(
     r"[\u2190-\u23ff?？!！=<>{}|\\_@©…→`*\[\]]|\.\.\.|https?:|www\.|\w\(\)|\w\.[a-z]{2,5}\b|[:：;；]"
@@ -116,9 +109,9 @@ def prose_lines(passage: Passage) -> Iterator[str]:
 
 
 def asserting(passages: Sequence[Passage]) -> Iterator[tuple[int, Passage]]:
-    """Those outside exercises and lists of errors, each with its position."""
-    for position, (passage, heading) in enumerate(zip(passages, sections(passages), strict=True)):
-        if not (_EXERCISES.match(heading) or _DOUBTFUL.search(heading)):
+    """Each with its position. No rule can tell a list's misconceptions from their corrections."""
+    for position, passage in enumerate(passages):
+        if not (_EXERCISES.match(passage.heading) or DOUBTFUL.search(passage.heading)):
             yield position, passage
 
 

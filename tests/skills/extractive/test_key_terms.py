@@ -26,11 +26,10 @@ def test_a_labelled_sentence_defines_its_label(separator, sentence):
     assert statement.mentions[0].part is Part.DEFINED
 
 
-def test_exercises_last_until_a_heading_that_is_no_formula():
+def test_exercises_last_until_the_next_heading():
     found = glossary(
         "# 2.5 Review questions\nA farmer owns a field with three fences.\n"
-        "# x = 2y\nA climber takes a rope to the wall.\n"
-        "# Cells\nThe nucleus is the organelle that stores genes."
+        "# Cells: n = 1\nThe nucleus is the organelle that stores genes."
     )
     assert [one.text for one in found.statements] == ["The nucleus is the organelle that stores genes."]
 
@@ -68,4 +67,6 @@ def test_a_verb_that_opens_a_bullet_is_no_term():
 )
 def test_what_is_listed_as_an_error_is_not_taken_for_a_fact(heading, sentence):
     assert glossary(f"# Greek myths\n{sentence}").statements
+    assert glossary(f"# Common errors in measurement\n{sentence}").statements
     assert not glossary(f"# {heading}\n{sentence}").statements
+    assert not glossary(f"# {heading}\n## Plants\n{sentence}").statements
