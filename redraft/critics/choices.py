@@ -92,11 +92,6 @@ def numbers_out_of_order(question: Question) -> str | None:
     )
 
 
-def are_uneven(one_width: int, other_width: int) -> bool:
-    short, long = sorted((one_width, other_width))
-    return long >= max(short * UNEVEN_RATIO, short + UNEVEN_MARGIN)
-
-
 def uneven_options(question: Question) -> str | None:
     """Lengths are held against the key's, since only there can they point to the answer."""
     widths = {letter: width(option) for letter, option in plain_options(question).items() if option}
@@ -104,7 +99,7 @@ def uneven_options(question: Question) -> str | None:
         return None
     farthest = max(widths, key=lambda letter: max(widths[letter] / key, key / widths[letter]))
     shortest, longest = sorted([question.answer, farthest], key=widths.__getitem__)
-    if not are_uneven(widths[shortest], widths[longest]):
+    if widths[longest] < max(widths[shortest] * UNEVEN_RATIO, widths[shortest] + UNEVEN_MARGIN):
         return None
     return (
         f"Option {longest} is much longer than option {shortest}, and students take length as a hint. "

@@ -6,10 +6,9 @@ from bisect import bisect_left
 from collections import Counter
 from typing import NamedTuple
 
-from redraft.critics.choices import are_uneven
 from redraft.skills.extractive.glossary import Glossary, Term
 from redraft.skills.extractive.statements import Mention, Part, Statement
-from redraft.text import terms, width
+from redraft.text import terms
 
 _CONSIDERED = 40
 _SUPPORTING_OVERLAP = 0.5
@@ -100,7 +99,6 @@ def _likeness(rival: Rival, right: Term, mention: Mention, statement: Statement)
         + 1.5 * (term.part == right.part >= Part.SUBJECT)
         + 2.0 / (1 + distance / 3)
         - 1.0 * min(abs(len(mine) - len(theirs)), 3)
-        - 2.5 * are_uneven(width(rival.form), width(mention.term))
         - 3.0 * (rival.form.isupper() != mention.term.isupper())
         - 1.5 * (_is_agent(term) != _is_agent(right))
     )

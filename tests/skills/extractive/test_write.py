@@ -179,16 +179,3 @@ def test_a_false_statement_agrees_in_number_and_no_other_question_corrects_it():
     assert swapped
     assert not any(one.source.evidence.split()[1] in swapped for one in exam)
     assert all((" are " in one.text) == one.text.startswith("Mitochondria") for one in exam)
-
-
-def test_wrong_options_are_about_as_long_as_the_key_where_the_material_allows():
-    material = passages(
-        "The mitochondrion is the organelle that releases usable energy from food.",
-        "The wall is the layer that gives a plant its stiffness.",
-        "The pore is the opening that lets small molecules through.",
-        "The lipid is the molecule that forms droplets in fatty tissue.",
-        *CELLS,
-    )
-    (question,) = run(material, [slot(CHOICE, "A", topic="mitochondrion")])
-    assert question.answer_text == "mitochondrion"
-    assert not {"wall", "pore", "lipid"} & set(question.options.values())
