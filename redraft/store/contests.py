@@ -47,13 +47,12 @@ async def save_contest(database: Database, contest_id: str, contest: Contest) ->
 
 
 async def load_contest(database: Database, contest_id: str) -> Contest:
-    rows = await database.rows(sa.select(contests.c.contest).where(contests.c.id == contest_id))
-    if not rows:
+    if not (contest := await database.value(contests.c.contest, contest_id)):
         raise NotFound(
             f"There is no contest {contest_id!r} in this store. "
             "Check the worker's REDRAFT_DATABASE_URL or REDRAFT_HOME."
         )
-    return Contest.model_validate(rows[0]["contest"])
+    return Contest.model_validate(contest)
 
 
 async def save_outcome(database: Database, contest_id: str, outcome: Outcome) -> None:
@@ -62,8 +61,8 @@ async def save_outcome(database: Database, contest_id: str, outcome: Outcome) ->
 
 
 async def load_outcome(database: Database, contest_id: str) -> Outcome | None:
-    rows = await database.rows(sa.select(contests.c.outcome).where(contests.c.id == contest_id))
-    return Outcome.model_validate(rows[0]["outcome"]) if rows and rows[0]["outcome"] else None
+    outcome = await database.value(contests.c.outcome, contest_id)
+    return Outcome.model_validate(outcome) if outcome else None
 
 
 async def save_comparison(database: Database, comparison: StoredComparison) -> None:

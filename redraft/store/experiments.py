@@ -16,8 +16,8 @@ async def save_experiment(database: Database, experiment: Experiment) -> None:
 
 
 async def load_experiment(database: Database, experiment_id: str) -> Experiment:
-    if rows := await database.rows(sa.select(experiments.c.body).where(experiments.c.id == experiment_id)):
-        return Experiment.model_validate(rows[0]["body"])
+    if body := await database.value(experiments.c.body, experiment_id):
+        return Experiment.model_validate(body)
     raise NotFound(
         f"The store holds no experiment {experiment_id!r}. "
         "Check the id, and REDRAFT_DATABASE_URL or REDRAFT_HOME."
