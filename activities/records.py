@@ -68,7 +68,7 @@ class Records(Steps):
         if opening.request.reopens:
             await self._reopenable(opening.request.reopens)
         terms = terms_for(opening.request, settings)
-        terms.listed = await self.workshop.listing.is_possible()
+        terms.listed = await self.workshop.attribute_probe.is_possible()
         job = await create_job(
             self.database,
             JobRecord(

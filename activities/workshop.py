@@ -23,7 +23,7 @@ class Workshop:
     settings: Settings
     database: Database
     gateway: Gateway
-    listing: AttributeProbe
+    attribute_probe: AttributeProbe
 
     def model(self, job: JobRecord, role: Role, budget_id: str, task_id: str) -> Model | None:
         """The role's model, or None in a job that has none for it."""
