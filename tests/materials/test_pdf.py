@@ -1,5 +1,6 @@
 import io
 import re
+import shutil
 
 import pypdfium2
 import pytest
@@ -10,6 +11,8 @@ from redraft.domain.errors import BadInput
 from redraft.materials import ocr, pdf_scans
 from redraft.materials.pdf import read_pdf
 from redraft.materials.reading import read_material
+
+needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="tesseract is not installed")
 
 TIDES = "The moon pulls the water of the oceans towards itself."
 
@@ -43,6 +46,7 @@ def real(shared, name):
     return read_material(name, (shared / "materials" / name).read_bytes())
 
 
+@needs_tesseract
 def test_a_scanned_page_is_read_and_cited_as_ocr():
     material = read_material("a.pdf", pdf([(50, 200, "Tides rise twice a day.")], [], scan_of(TIDES)))
     assert [(each.location, each.text) for each in material.passages][1:] == [("p. 3 (OCR)", TIDES)]
@@ -58,6 +62,7 @@ def test_without_tesseract_the_message_says_what_to_install(monkeypatch):
     assert document.picture_pages == [2]
 
 
+@needs_tesseract
 def test_pages_that_ocr_had_no_time_for_are_named(monkeypatch):
     monkeypatch.setattr(pdf_scans, "SCAN_SECONDS", 0)
     assert "time on page 2" in read_pdf("a.pdf", pdf([(50, 200, TIDES)], scan_of(TIDES))).warnings[0]
