@@ -2,11 +2,8 @@
 
 import asyncio
 import hashlib
-import os
 from collections.abc import Mapping
 from decimal import Decimal
-from pathlib import Path
-from typing import Protocol
 
 from redraft.bank.assembly import Assembly, first_draft
 from redraft.bank.choosing import Chosen, from_blueprint, from_picks
@@ -24,31 +21,17 @@ from redraft.jobs.status import Status
 from redraft.materials.scope import file_names, load_scope
 from redraft.questions.plan import FirstDraft
 from redraft.review.document import JobDocument
-from redraft.settings.loading import Settings
 from redraft.store.database import Database
-from redraft.writing.blueprint.files import read_blueprint
 from redraft.writing.blueprint.places import Course
 from redraft.writing.skills import EXAM, registry
-from starter.client.requests import about, checked_id, job_request, new_job_id, validated
+from starter.client.base import BaseClient, Files
+from starter.client.requests import about, checked_id, job_request, new_job_id, validated, with_blueprint_read
 from starter.client.results import JobFailed
 
 PROMPT = "Assemble an exam from the bank"
 _JOB_OPTIONS = {"user_id", "enabled_critics", "max_cost_usd", "timeout_seconds"}
 # A limit must be above nothing, and no call fits in this one.
 _NOTHING_LEFT = Decimal("0.000001")
-
-
-class Client(Protocol):
-    """What assembling needs of `AsyncRedraft`, which imports this module."""
-
-    settings: Settings
-
-    @property
-    def database(self) -> Database: ...
-
-    async def prepare(self, request: JobRequest, *, repeat: bool = False) -> JobRequest: ...
-
-    async def _run(self, job_id: str, request: JobRequest, detach: bool = False) -> JobDocument: ...
 
 
 async def find_questions(database: Database, search: Search) -> Found:
@@ -61,13 +44,14 @@ def search_of(filters: Mapping[str, object]) -> Search:
     return validated(Search, filters)
 
 
-def assembly_of(options: Mapping[str, object]) -> Assembly:
-    if isinstance(file := options.get("blueprint"), str | os.PathLike):
-        options = {**options, "blueprint": read_blueprint(Path(file))}
-    return validated(Assembly, options)
+async def assembly_of(redraft: BaseClient, options: Mapping[str, object], materials: Files) -> Assembly:
+    order = validated(Assembly, with_blueprint_read(options))
+    if materials:
+        order.materials, _ = await redraft.resolve(materials, own_setup=True)
+    return order
 
 
-async def assemble(redraft: Client, order: Assembly, id: str | None, *, detach: bool) -> JobDocument:
+async def assemble(redraft: BaseClient, order: Assembly, id: str | None, *, detach: bool) -> JobDocument:
     """With `fill`, a job of its own writes the gaps first, and is awaited whatever `detach` says."""
     database = redraft.database
     job_id = new_job_id(database.space, id)
@@ -76,7 +60,7 @@ async def assemble(redraft: Client, order: Assembly, id: str | None, *, detach: 
     if earlier := await find_job(database, job_id):
         if not (earlier.request.first_draft or "").startswith(mark):
             raise Refused(f"Job {job_id!r} has another request. Choose another id or Idempotency-Key.")
-        return await redraft._run(job_id, earlier.request, detach)
+        return await redraft.run_prepared(job_id, earlier.request, detach=detach)
 
     await catch_up(database)
     with about("pick"):
@@ -116,7 +100,7 @@ async def assemble(redraft: Client, order: Assembly, id: str | None, *, detach: 
     request = await redraft.prepare(job_request(PROMPT, options), repeat=True)
     request.unique_content_id = order.materials or [each for each in ids if each in cited]
     request.first_draft = await save_first_draft(database, first, mark)
-    return await redraft._run(job_id, request, detach)
+    return await redraft.run_prepared(job_id, request, detach=detach)
 
 
 async def _course(database: Database, ids: list[str]) -> Course:
@@ -127,7 +111,7 @@ async def _course(database: Database, ids: list[str]) -> Course:
 
 
 async def _write_gaps(
-    redraft: Client,
+    redraft: BaseClient,
     job_id: str,
     order: Assembly,
     chosen: Chosen,
@@ -146,7 +130,7 @@ async def _write_gaps(
             **order.model_dump(include=_JOB_OPTIONS),
         }
     )
-    job = await redraft._run(checked_id(job_id, "id", new=True), await redraft.prepare(request))
+    job = await redraft.run_prepared(checked_id(job_id, "id", new=True), await redraft.prepare(request))
     if job.status is Status.CANCELLED:
         raise JobFailed(job)
     return job

@@ -13,7 +13,7 @@ from redraft.questions.content import QuestionGroup
 from redraft.review.document import JobDocument
 from redraft.review.document_queries import job_document
 from redraft.store.database import Database
-from starter.client.requests import check_export, job_id_in, printing_of
+from starter.client.requests import check_export, job_id_in, validated
 from starter.client.results import ExportedFile
 
 
@@ -73,7 +73,7 @@ async def read_order(
     paper: Mapping[str, object],
 ) -> ExportOrder:
     check_export(job_ids, format, forms, version)
-    printing = printing_of(paper)
+    printing = validated(Printing, paper)
     jobs = [await job_document(database, job_id_in(database.space, each), version) for each in job_ids]
     figure_ids = [
         question.figure.figure_id

@@ -146,6 +146,16 @@ async def ingest_named(
     return outcomes
 
 
+def all_read(outcomes: dict[Path, MaterialInfo | BadInput]) -> list[MaterialInfo]:
+    """Raises for the first file that could not be read."""
+    infos = []
+    for outcome in outcomes.values():
+        if isinstance(outcome, BadInput):
+            raise outcome
+        infos.append(outcome)
+    return infos
+
+
 async def resolve_materials(
     connection: Connection, database: Database, names: list[str], on_file: OnFile
 ) -> tuple[list[str], list[str]]:

@@ -15,7 +15,6 @@ from pydantic import BaseModel, ValidationError
 
 from redraft.errors import BadInput, problems_of, wording
 from redraft.exchange.export import MAX_FORMS, MAX_JOBS, Format
-from redraft.exchange.export.printing import Printing
 from redraft.fields import Dollars, Name, Seconds
 from redraft.jobs.request import JobRequest
 from redraft.questions.blueprint import Row
@@ -166,21 +165,23 @@ def check_export(job_ids: list[str], format: str, forms: int | None, version: in
         raise BadField("forms", f"should be from 1 to {MAX_FORMS}")
 
 
-def printing_of(options: Mapping[str, object]) -> Printing:
-    return validated(Printing, options)
-
-
 def lone_options(**options: object) -> LoneOptions:
     return validated(LoneOptions, options)
 
 
+def with_blueprint_read(options: Mapping[str, object]) -> Mapping[str, object]:
+    """The options with the rows of a blueprint in the place of its file."""
+    if not isinstance(file := options.get("blueprint"), str | os.PathLike):
+        return options
+    from redraft.writing.blueprint.files import read_blueprint
+
+    return {**options, "blueprint": read_blueprint(Path(file))}
+
+
 def job_request(prompt: str | None, options: Mapping[str, object]) -> JobRequest:
     """With a placeholder for its materials: the options are checked before any file is read."""
-    if isinstance(file := options.get("blueprint"), str | os.PathLike):
-        from redraft.writing.blueprint.files import read_blueprint
-
-        options = {**options, "blueprint": read_blueprint(Path(file))}
-    return validated(JobRequest, {**options, "unique_content_id": "pending", "prompt": prompt})
+    fields = {**with_blueprint_read(options), "unique_content_id": "pending", "prompt": prompt}
+    return validated(JobRequest, fields)
 
 
 def action_of(kind: str, fields: Mapping[str, object]) -> Action:

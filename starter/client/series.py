@@ -4,20 +4,36 @@ from collections.abc import Sequence
 
 from redraft.errors import BadInput
 from redraft.jobs.request import JobRequest, Selection
-from redraft.settings.loading import Settings
-from redraft.store.database import Database
+from redraft.review.document import JobDocument
 from redraft.writing.estimate import Estimate, in_words
 from redraft.writing.job_settings import with_defaults
 from redraft.writing.request_rules import for_one_file
-from starter.client.preparing import Resolve, with_materials
+from starter.client.base import BaseClient, Files
+from starter.client.estimates import estimate_job
+from starter.client.preparing import with_materials
+from starter.client.requests import checked_id, new_job_id
 
 
-async def prepare_each(
-    settings: Settings, database: Database, request: JobRequest, resolve: Resolve
-) -> list[JobRequest]:
+async def run_each(
+    redraft: BaseClient, request: JobRequest, materials: Files, id: str | None, *, detach: bool
+) -> list[JobDocument]:
+    stem = new_job_id(redraft.space, id)
+    requests = await _prepare_each(redraft, request, materials)
+    ids = [checked_id(f"{stem}-{number}", "id", new=True) for number in range(1, len(requests) + 1)]
+    return [await redraft.run_prepared(*each, detach=detach) for each in zip(ids, requests, strict=True)]
+
+
+async def estimate_each(redraft: BaseClient, request: JobRequest, materials: Files) -> Estimate:
+    requests = await _prepare_each(redraft, request, materials)
+    return together([await estimate_job(redraft.settings, redraft.database, each) for each in requests])
+
+
+async def _prepare_each(redraft: BaseClient, request: JobRequest, materials: Files) -> list[JobRequest]:
     """All are checked before any is started."""
-    request = with_defaults(request.model_copy(update={"prompt": for_one_file(request.prompt)}), settings)
-    return [await with_materials(database, each) for each in for_each_file(request, *await resolve())]
+    request = request.model_copy(update={"prompt": for_one_file(request.prompt)})
+    request = with_defaults(request, redraft.settings)
+    requests = for_each_file(request, *await redraft.resolve(materials, own_setup=True))
+    return [await with_materials(redraft.database, each) for each in requests]
 
 
 def for_each_file(request: JobRequest, selections: list[str], left_out: list[str]) -> list[JobRequest]:

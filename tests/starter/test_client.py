@@ -28,8 +28,8 @@ def test_the_examples_of_the_manual_run(redraft):
 
 
 def test_the_blocking_client_has_every_method():
-    methods = inspect.getmembers(AsyncRedraft, inspect.iscoroutinefunction)
-    assert [name for name, _ in methods if not hasattr(Redraft, name) and name[0] != "_"] == []
+    methods = [name for name, each in vars(AsyncRedraft).items() if inspect.iscoroutinefunction(each)]
+    assert methods and [name for name in methods if not hasattr(Redraft, name)] == []
 
 
 @pytest.mark.parametrize(

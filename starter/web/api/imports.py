@@ -1,7 +1,6 @@
 """Importing and checking someone's own exam."""
 
 import asyncio
-from pathlib import PureWindowsPath
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, UploadFile
@@ -17,8 +16,9 @@ from redraft.jobs.status import Status
 from redraft.questions.plan import FirstDraft
 from redraft.review.document import JobDocument
 from redraft.settings.sections import Mode
-from starter.client.checks import request_to, start_from, with_critics
+from starter.client.checks import request_to, start_from
 from starter.web.api.checks import KeyedJobId, can_work
+from starter.web.api.materials import name_of
 from starter.web.api.site import Site, SiteDep
 
 router = APIRouter(tags=["imports"], dependencies=[Depends(can_work)])
@@ -66,11 +66,7 @@ async def _prepared(
     """A material is named by its id alone, never by a path on this machine."""
     request = request_to(purpose, form.model_dump(exclude={"file", "fix", "unique_content_id"}))
     request.unique_content_id = form.unique_content_id
-    if purpose is not Purpose.IMPORT:
-        if not form.unique_content_id:
-            raise BadInput("unique_content_id: name the course material to check the exam against.")
-        request = with_critics(request, site.settings)
-    name = PureWindowsPath(form.file.filename or "").name[-255:]
-    exam = await asyncio.to_thread(exam_in, name, await form.file.read(MAX_BYTES + 1))
-    request = await site.redraft.prepare(request)
-    return exam, await start_from(exam, request, site.settings, site.database), request
+    if purpose is not Purpose.IMPORT and not form.unique_content_id:
+        raise BadInput("unique_content_id: name the course material to check the exam against.")
+    exam = await asyncio.to_thread(exam_in, name_of(form.file), await form.file.read(MAX_BYTES + 1))
+    return exam, *await start_from(site.redraft, exam, request, purpose)

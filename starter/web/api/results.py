@@ -1,6 +1,5 @@
 """A class's results."""
 
-from pathlib import PureWindowsPath
 from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
@@ -11,6 +10,7 @@ from redraft.results.repair import Repair
 from redraft.results.report import MAX_FILE_BYTES, Results
 from redraft.review.actions import Number
 from starter.web.api.checks import STARTS_WORK, Id
+from starter.web.api.materials import name_of
 from starter.web.api.site import SiteDep
 
 # An upload past this size goes to a temporary file, and students' names are not to touch the disk.
@@ -39,7 +39,7 @@ async def upload_results(
     form: Annotated[str | None, Form(description="The form that everyone had.")] = None,
 ) -> Results:
     """Reads a sheet of results. The figures are kept, and the file is not."""
-    name = PureWindowsPath(file.filename or "The file").name[-255:]
+    name = name_of(file) or "The file"
     return await site.redraft.results(
         job_id, name, data=await file.read(), version=version, order=order, form=form
     )
