@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -58,20 +59,24 @@ def test_a_job_waits_through_a_kill_and_serves_takeover_and_is_approved_only_in_
     redraft, temporal_program
 ):
     redraft.json(*JOB, "--id", "exam")
-    brief = redraft.json(*JOB, "--id", "brief", "--review-timeout", "3")
-    redraft.kill_host()
-    redraft.server.process().kill()
+    # On a machine that was too slow to kill both in time, this is set up again with more.
+    for seconds in (3 * 2**turn for turn in count()):
+        brief = redraft.json(*JOB, "--review-timeout", str(seconds))
+        redraft.kill_host()
+        redraft.server.process().kill()
+        if datetime.now(UTC) < (end := datetime.fromisoformat(brief["review"]["expires_at"])):
+            break
 
-    until(lambda: datetime.now(UTC) > datetime.fromisoformat(brief["review"]["expires_at"]))
-    assert redraft.json("show", "brief")["review"]["state"] == "expired"
-    assert "expired" in redraft.json("approve", "brief", status=1)["error"]["message"]
+    until(lambda: datetime.now(UTC) > end)
+    assert redraft.json("show", brief["job_id"])["review"]["state"] == "expired"
+    assert "expired" in redraft.json("approve", brief["job_id"], status=1)["error"]["message"]
 
     serving, address = serve(redraft)
     workflow = [temporal_program, "--address", address, "workflow"]
     subprocess.run([*workflow, "signal", "--workflow-id", "exam", "--name", "approve"], check=True)
     subprocess.run([*workflow, "result", "--workflow-id", "exam"], check=True)
     states = {job["job_id"]: job["review_state"] for job in redraft.json("list")}
-    assert states == {"exam": "approved", "brief": "expired"}
+    assert (states["exam"], states[brief["job_id"]]) == ("approved", "expired")
 
     assert redraft.json("stop", status=1)["error"]["type"] == "refused"
     serving.send_signal(signal.SIGINT)

@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
 from temporalio.client import WithStartWorkflowOperation, WorkflowFailureError
 from temporalio.common import WorkflowIDConflictPolicy
+from temporalio.service import RPCError
 from temporalio.worker import UnsandboxedWorkflowRunner
 
 from activities.messages.review import CarriedReview
@@ -40,13 +42,26 @@ async def test_no_local_activity_stores_what_a_lost_workflow_task_could_decide_o
 
 
 async def test_with_no_worker_an_approval_counts_if_it_came_in_time(classroom):
-    timely, late = await asyncio.gather(
-        *(classroom.pending("1 true/false", review_timeout_seconds=3) for _ in range(2))
-    )
-    await classroom.stop_worker()
-    await timely.signal("approve")
-    ends = max([(await classroom.document(each)).review.expires_at for each in (timely, late)])
-    await until(lambda: datetime.now(UTC) > ends)
+    async def end_of_review(handle):
+        # A review that has expired already takes no update.
+        with suppress(RPCError):
+            await handle.execute_update("wait_for_draft")
+        return (await classroom.document(handle)).review.expires_at
+
+    seconds, in_time = 1, False
+    # On a machine that was too slow to approve in time, this is set up again with more.
+    while not in_time:
+        seconds *= 2
+        await classroom.start_worker()
+        timely, late = await asyncio.gather(
+            *(classroom.start("1 true/false", review=True, review_timeout_seconds=seconds) for _ in range(2))
+        )
+        ends = [await end_of_review(each) for each in (timely, late)]
+        await classroom.stop_worker()
+        with suppress(RPCError):
+            await timely.signal("approve")
+            in_time = datetime.now(UTC) < min(ends)
+    await until(lambda: datetime.now(UTC) > max(ends))
     await late.signal("approve")
     await timely.signal("reject")
     assert (await classroom.document(timely)).review.state == "pending"

@@ -97,8 +97,11 @@ async def test_a_round_that_hangs_is_cut_by_the_timer_and_the_job_can_still_be_a
     handle = await classroom.pending()
     stand_in.on("MultipleChoiceQuestions", lambda call: Reply(hang=True))
 
+    # With no worker, both signals have arrived before the round can begin, let alone end.
+    await classroom.stop_worker()
     await handle.signal("feedback", {"text": "Too long"})
     await handle.signal("approve")
+    await classroom.start_worker()
     history = await trail(classroom, handle, 2)
 
     assert [(entry.outcome, entry.reason) for entry in history] == [
