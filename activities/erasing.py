@@ -10,8 +10,9 @@ from functools import partial
 
 from temporalio.client import Client
 
-from activities.histories import delete_runs, find_runs, has_closed
+from activities.histories import delete_runs, failed_starts, find_runs, has_closed
 from redraft.erasure.choosing import choose, choose_expired
+from redraft.erasure.holdings import Start
 from redraft.erasure.rows import count_rows, delete_rows, finish, shut_out
 from redraft.erasure.target import Erasure, Target
 from redraft.errors import NotFound
@@ -20,9 +21,11 @@ from redraft.research.experiments.queries import load_experiment
 from redraft.spaces import id_in, prefix_of, space_of
 from redraft.store.database import Database
 
+Choice = Callable[[], Awaitable[Erasure]]
+
 
 async def preview(client: Client, database: Database, target: Target) -> Erasure:
-    erasure = await _choose(client, database, target)
+    erasure = await (await _choice(client, database, target))()
     erasure.rows = await count_rows(database, erasure, target)
     runs = await find_runs(client, await _workflow_ids(database, erasure), _prefix(database, target))
     erasure.histories = len(runs)
@@ -31,14 +34,19 @@ async def preview(client: Client, database: Database, target: Target) -> Erasure
 
 async def erase(client: Client, database: Database, target: Target) -> Erasure:
     await shut_out(database, target)
-    return await _carry_out(client, database, partial(_choose, client, database, target), target)
+    return await _carry_out(client, database, await _choice(client, database, target), target)
 
 
-async def _choose(client: Client, database: Database, target: Target) -> Erasure:
+async def _choice(client: Client, database: Database, target: Target) -> Choice:
+    """A request that was refused has a history and no record, so Temporal is asked before any is deleted."""
+    starts = [] if target.job else await failed_starts(client, database.space)
+    return partial(_choose, client, database, target, starts)
+
+
+async def _choose(client: Client, database: Database, target: Target, starts: list[Start]) -> Erasure:
     try:
-        return await choose(database, target)
+        return await choose(database, target, starts)
     except NotFound:
-        # A job whose request was refused has a history, and no record.
         job_id = target.job
         if not (
             job_id and space_of(job_id) == database.space and await has_closed(client, job_id, "RedraftJob")
@@ -58,9 +66,7 @@ async def erase_expired(client: Client, database: Database, days: float | None, 
     return Erasure(space=database.space)
 
 
-async def _carry_out(
-    client: Client, database: Database, chosen: Callable[[], Awaitable[Erasure]], target: Target | None
-) -> Erasure:
+async def _carry_out(client: Client, database: Database, chosen: Choice, target: Target | None) -> Erasure:
     erasure, deleted, histories = await chosen(), set[str](), 0
     were_open = erasure.open_jobs
     ids = await _workflow_ids(database, erasure)

@@ -1,18 +1,24 @@
 """Finding and deleting the Temporal histories of what is erased."""
 
 import asyncio
+import json
 import re
 import time
 from collections.abc import Awaitable, Collection
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from temporalio.api.common.v1 import WorkflowExecution
 from temporalio.api.workflowservice.v1 import DeleteWorkflowExecutionRequest
 from temporalio.client import Client, WorkflowExecutionDescription, WorkflowExecutionStatus
+from temporalio.client import WorkflowExecution as ListedRun
+from temporalio.converter import WorkflowSerializationContext
 from temporalio.service import RPCError, RPCStatusCode
 
 from activities.interceptor import HEARTBEAT_SECONDS
-from redraft.errors import Unavailable
+from redraft.erasure.holdings import Start
+from redraft.errors import MissingKey, Unavailable
+from redraft.spaces import space_of
 
 T = TypeVar("T")
 
@@ -67,6 +73,36 @@ async def delete_runs(client: Client, ids: Collection[str], prefix: str = "") ->
                 await asyncio.sleep(POLL_SECONDS)
         deleted |= runs
     return len(deleted)
+
+
+async def failed_starts(client: Client, space: str) -> list[Start]:
+    """The users and materials that the space's failed runs were started with. Their input may be anything."""
+    query = "WorkflowType = 'RedraftJob' AND ExecutionStatus IN ('Failed', 'Canceled', 'Terminated')"
+    starts = []
+    async for run in client.list_workflows(query):
+        if space_of(run.id) == space and (given := await _unless_gone(_input_of(client, run))) is not None:
+            request = {name: _texts(given.get(name)) for name in ("user_id", "unique_content_id")}
+            starts.append(Start(run.id, request, run.start_time))
+    return starts
+
+
+async def _input_of(client: Client, run: ListedRun) -> dict[str, object]:
+    handle = client.get_workflow_handle(run.id, run_id=run.run_id)
+    started = (
+        await anext(handle.fetch_history_events(page_size=1))
+    ).workflow_execution_started_event_attributes
+    payloads = list(started.input.payloads)
+    place = WorkflowSerializationContext(namespace=client.namespace, workflow_id=run.id)
+    with suppress(MissingKey, IndexError, ValueError, RecursionError):
+        if codec := client.data_converter.with_context(place).payload_codec:
+            payloads = await codec.decode(payloads)
+        if isinstance(given := json.loads(payloads[0].data), dict):
+            return given
+    return {}
+
+
+def _texts(value: object) -> list[str]:
+    return [str(each) for each in (value if isinstance(value, list) else [value]) if each is not None]
 
 
 async def has_closed(client: Client, workflow_id: str, workflow_type: str) -> bool:

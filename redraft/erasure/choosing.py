@@ -1,10 +1,11 @@
 """Which jobs and materials go with a target, or with the end of a retention period."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 import sqlalchemy as sa
 
-from redraft.erasure.holdings import Holdings, load_holdings, works_on
+from redraft.erasure.holdings import Holdings, Start, load_holdings, works_on
 from redraft.erasure.people import jobs_touched_by
 from redraft.erasure.target import Erasure, Target
 from redraft.errors import NotFound
@@ -16,9 +17,9 @@ from redraft.store.database import Database
 from redraft.store.tables import bank_uses, erasures, experiments, first_drafts, jobs, judgements
 
 
-async def choose(database: Database, target: Target) -> Erasure:
+async def choose(database: Database, target: Target, starts: Sequence[Start] = ()) -> Erasure:
     """Raises NotFound for a job or a material of which nothing is left, unless its erasure was cut short."""
-    holdings = await load_holdings(database)
+    holdings = await load_holdings(database, starts)
     unfinished = await database.rows(sa.select(erasures).where(erasures.c.target == target.digest))
     works, materials, cleared = set(holdings.works), set[str](), set[str]()
     if target.job:
@@ -32,6 +33,7 @@ async def choose(database: Database, target: Target) -> Erasure:
     elif target.user:
         works = {each for each in works if target.user in holdings.works[each].people}
         cleared = await jobs_touched_by(database, target.user)
+        cleared |= {each.job_id for each in starts if target.user in each.request["user_id"]}
         cleared |= {job_id for row in unfinished for job_id in row["histories_left"]}
     else:
         materials = set(holdings.materials)

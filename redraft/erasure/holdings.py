@@ -1,10 +1,10 @@
 """What a space holds, and which of it rests on which."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -12,7 +12,7 @@ from redraft.jobs.records import open_job_ids
 from redraft.jobs.request import Selection
 from redraft.store import tables
 from redraft.store.database import Database
-from redraft.store.tables import drafts, experiments, first_drafts, jobs, judgements, results, trail
+from redraft.store.tables import drafts, experiments, first_drafts, jobs, judgements, results, senders, trail
 
 # A forgotten material has left traces in these.
 _MATERIAL_IDS = (tables.materials.c.id, tables.uploads.c.id, tables.bank_materials.c.id)
@@ -45,6 +45,14 @@ class Work:
         return {self.identity, *self.named("user_id")}
 
 
+class Start(NamedTuple):
+    """An attempt to start a job, which may have been refused before there was a record."""
+
+    job_id: str
+    request: dict[str, Any]
+    at: datetime
+
+
 @dataclass
 class Holdings:
     """`materials` has each one's arrival, and `followers` the works that cannot stay when one goes."""
@@ -66,7 +74,8 @@ class Holdings:
         return sorted(each for each in ids if self.works[each].table is table)
 
 
-async def load_holdings(database: Database) -> Holdings:
+async def load_holdings(database: Database, starts: Sequence[Start] = ()) -> Holdings:
+    """A job that has no record is known by its senders, and by its `starts` in Temporal."""
     works: dict[str, Work] = {}
     followers: dict[str, set[str]] = defaultdict(set)
     for row in await database.rows(sa.select(*judgements.c["id", "created_at", "running"])):
@@ -87,6 +96,14 @@ async def load_holdings(database: Database) -> Holdings:
         if row["experiment"] in experiment_ids:
             followers[row["experiment"]].add(job_id)
             followers[job_id].add(row["experiment"])
+    sent = [
+        Start(row["job_id"], {"user_id": [row["identity"], row["user_id"]]}, row["created_at"])
+        for row in await database.rows(sa.select(senders))
+    ]
+    for start in [each for each in [*sent, *starts] if each.job_id not in works]:
+        unrecorded = works.setdefault(start.job_id, Work(jobs, [], start.at))
+        unrecorded.requests.append(start.request)
+        unrecorded.last_active = max(unrecorded.last_active, start.at)
     for table in (drafts, trail, results):
         last = sa.select(table.c.job_id, sa.func.max(table.c.created_at).label("at"))
         for row in await database.rows(last.group_by(table.c.job_id)):

@@ -5,6 +5,7 @@ The client leaves it under an id that the worker can tell from the message, and 
 
 import hashlib
 import json
+import secrets
 from dataclasses import asdict
 
 import sqlalchemy as sa
@@ -37,6 +38,12 @@ async def find_sender(database: Database, job_id: str, sender_id: str | None) ->
     query = sa.select(senders.c.identity, senders.c.user_id, senders.c.in_person)
     rows = await database.rows(query.where(senders.c.job_id == job_id, senders.c.id == sender_id))
     return Actor(**rows[0]) if rows else NOBODY
+
+
+async def keep_refused_sender(database: Database, job_id: str, sender_id: str) -> None:
+    """Under an id that no message leads to. It tells an erasure whose request Temporal still holds."""
+    own = (senders.c.job_id == job_id) & (senders.c.id == sender_id)
+    await database.write(sa.update(senders).where(own).values(id=f"refused-{secrets.token_hex(8)}"))
 
 
 async def remove_sender(database: Database, job_id: str, sender_id: str) -> None:

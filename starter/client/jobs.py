@@ -12,7 +12,7 @@ from redraft.errors import OTHER_STORE, BadInput, Refused, Unavailable, error_of
 from redraft.identity import NOBODY, Actor
 from redraft.jobs.records import JobRecord, find_job, load_job, overdue_job_ids, working_job_ids
 from redraft.jobs.request import JobRequest, check_job_id
-from redraft.jobs.senders import CANCEL, leave_sender, remove_sender, start_id
+from redraft.jobs.senders import CANCEL, keep_refused_sender, leave_sender, remove_sender, start_id
 from redraft.jobs.status import ReviewState, Status
 from redraft.judging.queries import running_judgement_ids
 from redraft.spaces import space_of
@@ -193,14 +193,14 @@ async def _any_at_work_in(client: Client, database: Database) -> bool:
 
 
 async def _first_record(connection: Connection, database: Database, job_id: str, sender_id: str) -> JobRecord:
-    """The sender stays only while a worker may yet record the job, as after an outage."""
-    forget_sender = partial(remove_sender, database, job_id, sender_id)
+    """The sender counts only while a worker may yet record the job, as after an outage."""
+    refused = partial(keep_refused_sender, database, job_id, sender_id)
     late = time.monotonic() + PICK_UP_SECONDS
     look = partial(outlasting_outage(find_job), database, job_id)
 
     async def check(client: Client) -> None:
         if (ending := await workflow_ending(client, job_id)) and not await look():
-            await forget_sender()
+            await refused()
             if not ending.error:
                 raise Refused("The job was cancelled before it began.")
             raise error_of(ending.error.type, ending.error.message)
@@ -220,9 +220,9 @@ async def _first_record(connection: Connection, database: Database, job_id: str,
         try:
             await withdrawing(job_id, "job")(client)
         except Unavailable:
-            await forget_sender()
+            await refused()
             raise
 
     job = await poll(connection, look, withdraw, check)
-    await forget_sender()
+    await remove_sender(database, job_id, sender_id)
     return job

@@ -17,13 +17,18 @@ from redraft.bank.intake import catch_up
 from redraft.critics.queries import load_draft
 from redraft.erasure import archive, rows
 from redraft.erasure.target import Target
-from redraft.errors import BadInput, NotFound
+from redraft.errors import BadInput, NotFound, RedraftError
+from redraft.identity import NOBODY, Actor
 from redraft.jobs.records import find_job
+from redraft.jobs.request import JobRequest
+from redraft.jobs.senders import find_sender, start_id
 from redraft.jobs.space_rules import SpaceRules, save_space_rules
 from redraft.review.document_queries import job_document
 from redraft.settings.loading import Settings
 from redraft.store import tables
 from redraft.store.database import open_database
+from starter.client.connection import Connection
+from starter.client.jobs import start_job
 from tests.classroom import ingest_file, until
 from tests.workflows.test_experiment import run as run_experiment
 
@@ -193,6 +198,44 @@ async def test_a_refused_request_is_erased_though_it_has_no_record(classroom, cl
     assert await histories_with(client, job.id, PHRASE)
     await erase(client, database, Target(job=job.id))
     assert not await histories_with(client, job.id, "")
+
+
+async def test_a_refused_request_goes_with_its_user_or_material(classroom, client, database):
+    user, material = uuid4().int % 10**12, uuid4().hex
+    others = await classroom.run(ONE)
+    refused = [
+        await classroom.start_raw({"prompt": PHRASE, "user_id": user}),
+        await classroom.start(f"{ONE} {PHRASE}", id=others.job_id, user_id=user),
+        await classroom.start_raw({"unique_content_id": f"{material}:2", "user_id": {"odd": []}}),
+    ]
+    await asyncio.gather(*(each.result() for each in refused), return_exceptions=True)
+
+    async def listed():
+        return {each.job_id for each in await histories.failed_starts(client, "default")} >= {
+            each.id for each in refused
+        }
+
+    await until(listed)
+    done = await erase(client, database, Target(user=str(user)))
+    assert (done.jobs, done.cleared_jobs) == ([refused[0].id], [others.job_id])
+    assert [bool(await histories_with(client, each.id, "")) for each in refused] == [False, False, True]
+    assert (await erase(client, database, Target(material=material))).jobs == [refused[2].id]
+    assert not await histories_with(client, refused[2].id, "")
+
+
+async def test_a_refused_request_goes_with_its_proved_sender(classroom, client, database, monkeypatch):
+    monkeypatch.setattr("starter.client.following.TASK_QUEUE", classroom.queue)
+    await classroom.start_worker()
+    job_id, connection = uuid4().hex, Connection(Settings(**classroom.settings), print, None, client)
+    request = JobRequest(unique_content_id="m", prompt=PHRASE, reopens="unknown")
+    with pytest.raises(RedraftError):
+        await start_job(connection, database, job_id, request, Actor("oidc:ada"))
+    assert await find_sender(database, job_id, start_id(request)) == NOBODY
+    assert await histories_with(client, job_id, PHRASE)
+
+    assert (await erase(client, database, Target(user="oidc:ada"))).jobs == [job_id]
+
+    assert await histories_with(client, job_id, "") == await tables_with(database, "oidc:ada") == set()
 
 
 async def test_a_user_leaves_other_peoples_jobs(classroom, client, database):

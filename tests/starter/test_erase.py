@@ -28,7 +28,7 @@ def test_a_space_is_exported_and_then_in_no_file_of_the_home(redraft):
     assert PHRASE in failed["error"]["message"]
     assert command(*JOB, "--max-cost", "99", status=2)["error"]["type"] == "over_ceiling"
     rows = command("space", "export", "-o", "space.zip")["rows"]
-    assert (rows["orchestration_jobs"], rows["senders"]) == (2, 0)
+    assert (rows["orchestration_jobs"], rows["senders"]) == (2, 1)
     with ZipFile(redraft.folder / "space.zip") as file:
         assert PHRASE.encode() in file.read("jobs/space.leaving.exam.json")
 
