@@ -1,5 +1,6 @@
 """The roles within a space, and which of an identity provider's claims give them."""
 
+import re
 from enum import StrEnum
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -20,6 +21,14 @@ def _issuer(url: str) -> str:
     return url
 
 
+def _origin(url: str) -> str:
+    """As a browser writes it, which is without the scheme's usual port."""
+    found = re.fullmatch(r"((https?)://(?:[a-z0-9.-]+|\[[0-9a-f:]+\]))(:\d+)?/?", url.strip().lower())
+    if not found:
+        raise ValueError("must be an origin with no path, such as https://temporal.example.org")
+    return found[1] + ("" if found[3] in (None, ":443" if found[2] == "https" else ":80") else found[3])
+
+
 def _space(name: str) -> str:
     try:
         return checked_space(name)
@@ -28,6 +37,7 @@ def _space(name: str) -> str:
 
 
 Issuer = Annotated[str, AfterValidator(_issuer)]
+Origin = Annotated[str, AfterValidator(_origin)]
 
 
 class SpaceRole(StrEnum):

@@ -23,7 +23,7 @@ from pydantic_core import ErrorDetails
 
 from redraft.errors import BadInput, describe, did_you_mean, problems_of, wording
 from redraft.fields import Dollars, Iterations, Seconds
-from redraft.settings.access import Grant, Issuer
+from redraft.settings.access import Grant, Issuer, Origin
 from redraft.settings.provider import DEFAULT_PROVIDER, Headers, Key, Price, Provider, ServerUrl
 from redraft.settings.sections import Guardrails, JudgeRules, Mode, Role, RuleLevel, Skill
 from redraft.settings.services import OPENAI_URL, SERVICES, home_of_key, service_at, service_of_key
@@ -73,6 +73,9 @@ class Settings(BaseModel, extra="forbid", hide_input_in_errors=True, validate_de
     )
     temporal_ui_upstream: ServerUrl | None = Field(
         None, exclude=True, description="A cluster's Web UI, which `serve` then offers at `/temporal`."
+    )
+    codec_origins: list[Origin] = Field(
+        [], exclude=True, description="The origins of Web UIs elsewhere that may use `/codec`, with commas."
     )
     payload_keys: list[SecretStr] = Field(
         [], exclude=True, description="Keys for a cluster's histories, with commas. The first encrypts."
@@ -173,7 +176,7 @@ class Settings(BaseModel, extra="forbid", hide_input_in_errors=True, validate_de
     def _listed_keys(cls, keys: object) -> object:
         return (keys.replace(",", " ").split() or [keys]) if isinstance(keys, str) else keys
 
-    @field_validator("allowed_hosts", mode="before")
+    @field_validator("allowed_hosts", "codec_origins", mode="before")
     @classmethod
     def _comma_separated(cls, hosts: object) -> object:
         return hosts.replace(",", " ").split() if isinstance(hosts, str) else hosts

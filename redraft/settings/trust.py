@@ -20,6 +20,7 @@ _GUARDED = {
     "temporal_address": "changes the connection to Temporal",
     "temporal_ui_url": "changes where pages link to",
     "temporal_ui_upstream": "says whose pages the server passes on",
+    "codec_origins": "says which sites can read histories",
     "payload_keys": "says who can read histories",
     "retention_days": "erases old jobs",
     "metrics_address": "opens a port",

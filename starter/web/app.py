@@ -5,6 +5,7 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 
 from starter.web import health, histories, oidc, sign_in
+from starter.web.addresses import WithoutAddresses
 from starter.web.api import (
     bank,
     erasures,
@@ -81,6 +82,8 @@ def create_app(site: Site) -> FastAPI:
     app.include_router(results_page.router)
     app.include_router(import_page.router)
     answer_errors(app)
+    app.add_middleware(WithoutAddresses)
     app.add_middleware(Guard, settings=site.settings, credentials=app.state.credentials)
+    app.add_middleware(histories.CodecAccess, origins=site.settings.codec_origins)
     app.add_middleware(InBrowsersLanguage)
     return app

@@ -22,6 +22,7 @@ from starter.web import health, sign_in
 from starter.web.api.site import UPLOAD_TOO_LARGE
 from starter.web.credentials import Credentials
 from starter.web.errors import error_response, refusal
+from starter.web.histories import is_codec_call
 from starter.web.pages.rendering import reader
 from starter.web.permissions import Who, needed_for, objection
 
@@ -91,7 +92,9 @@ class Guard:
         own_address = request.scope["server"][0]
         if _host_name(host) not in {*self._hosts, own_address}:
             return refusal(request, 403, "Host: not a name of this server. Add it to REDRAFT_ALLOWED_HOSTS.")
-        if _from_elsewhere(request, host.lower()):
+        if _from_elsewhere(request, host.lower()) and not is_codec_call(
+            request, self._settings.codec_origins
+        ):
             return refusal(request, 403, "Origin: requests from another site's pages are refused.")
         needed = needed_for(request.method, request.scope["path"])
         if needed is not Who.ANYONE:

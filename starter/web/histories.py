@@ -1,15 +1,18 @@
 """Temporal's Web UI, and the codec endpoint that makes histories readable in it.
 
-The UI is passed through this server, since it sends the page's cookie only to a codec of its own origin.
+The UI is passed through this server, so that it shares the page's origin and sign-in.
 """
 
 import base64
 import hashlib
 import re
+from collections.abc import Collection
 
 import httpx
 from fastapi import APIRouter, Request, Response
 from google.protobuf import json_format
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 from temporalio.api.common.v1 import Payloads
 
 from redraft.errors import BadInput, NotFound, Unavailable
@@ -32,6 +35,22 @@ _POLICY = (
 )
 
 router = APIRouter(include_in_schema=False)
+
+
+class CodecAccess(CORSMiddleware):
+    """Lets a Web UI at one of these origins call the codec, and no other route."""
+
+    def __init__(self, app: ASGIApp, origins: list[str]) -> None:
+        headers = ["X-Namespace", "Authorization", "Authorization-Extras"]
+        super().__init__(app, origins, ["POST"], headers, allow_credentials=True)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        named = is_codec_call(Request(scope), self.allow_origins)
+        await (super().__call__ if named else self.app)(scope, receive, send)
+
+
+def is_codec_call(request: Request, origins: Collection[str]) -> bool:
+    return request.scope["path"].startswith(f"{CODEC_PATH}/") and request.headers.get("origin") in origins
 
 
 @router.post(f"{CODEC_PATH}/decode")

@@ -17,6 +17,7 @@ from redraft.questions.types import TYPES
 from redraft.questions.types.numeric import in_digits
 from redraft.review.actions import MAX_FEEDBACK_CHARACTERS, MAX_TITLE_CHARACTERS
 from redraft.review.people import who_did
+from starter.web.addresses import as_shown_to
 from starter.web.pages.translation import gettext, ngettext, page_language, script_words
 from starter.web.pages.typeset import compared, quoted, typeset
 from starter.web.pages.wording import plain
@@ -38,7 +39,8 @@ templates.filters.update(
     in_digits=in_digits,
     dir=lambda tag: Markup(' dir="rtl"' if is_right_to_left(tag or "") else ""),
     isolated=Markup("<bdi>{}</bdi>").format,
-    plain=plain,
+    plain=lambda message: plain(as_shown_to(reader.get(), message)),
+    for_reader=lambda message: as_shown_to(reader.get(), message),
     # For a name that Python gives. Unlike `_`, it takes nothing for HTML.
     translated=gettext,
     digest=lambda value: hashlib.sha256(repr(value).encode()).hexdigest()[:16],

@@ -7,20 +7,23 @@ from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import FileResponse, HTMLResponse
 
 from redraft.errors import NotFound
-from redraft.jobs.records import JobRecord, find_job, list_jobs
+from redraft.jobs.records import JobRecord, find_job, list_jobs, load_job
 from redraft.jobs.request import MAX_PROMPT_CHARACTERS, MAX_QUESTIONS
 from redraft.jobs.status import ReviewState, Status
 from redraft.languages import LANGUAGES
 from redraft.materials.formats import ENDINGS
 from redraft.materials.queries import list_materials, times_added
 from redraft.questions.plan import Difficulty
+from redraft.review.authors import objection_to_approver
+from redraft.review.document import JobDocument
 from redraft.review.document_queries import job_document
+from redraft.settings.access import SpaceRole
 from redraft.settings.sections import DisplayType, Role
 from redraft.spaces import id_in
 from redraft.store.database import Database
 from starter.web.api.checks import Id, JobId
 from starter.web.api.jobs import MAX_SEARCH_CHARACTERS
-from starter.web.api.site import SiteDep
+from starter.web.api.site import Site, SiteDep
 from starter.web.pages.chart import chart_of
 from starter.web.pages.rendering import page
 from starter.web.pages.sheet import sheet_of
@@ -109,6 +112,7 @@ async def job_page(site: SiteDep, job_id: JobId, order: Literal["exam"] | None =
         "job.html",
         job=job,
         warnings=current_warnings(job),
+        own_work=await _is_own_work(site, job),
         in_order=bool(order),
         sheet=await sheet_of(site.database, job, in_order=bool(order)),
         chart=None if job.critic_summary.by_rules_only else chart_of(job.visualization_data.score_trends),
@@ -122,6 +126,14 @@ async def static_file(name: str) -> FileResponse:
     if name not in _STATIC:
         raise HTTPException(404)
     return FileResponse(_STATIC[name], headers={"Cache-Control": "no-cache"})
+
+
+async def _is_own_work(site: Site, job: JobDocument) -> bool:
+    """Whether the space's rule would refuse the approval of this reader, whose role allows one."""
+    if not (job.review.state is ReviewState.PENDING and site.may(SpaceRole.APPROVER)):
+        return False
+    record = await load_job(site.database, job.job_id)
+    return bool(await objection_to_approver(site.database, record, site.redraft.actor()))
 
 
 def _language_names() -> dict[str, str]:

@@ -10,13 +10,17 @@ from fastapi.routing import iter_route_contexts
 from playwright.async_api import expect
 
 from redraft.access.tokens import create_token, revoke_token
+from redraft.jobs.records import find_job
 from redraft.jobs.space_rules import SpaceRules, save_space_rules
 from redraft.settings.access import SpaceRole
 from redraft.settings.loading import Settings
 from redraft.store.database import open_database
+from redraft.store.tables import jobs
 from starter.client.connection import Connection
+from starter.web.addresses import as_shown_to
 from starter.web.api.site import Site
 from starter.web.app import create_app
+from tests.stand_in.server import Reply
 from tests.starter.web.browsing import LESSON, button, check_screen
 
 CALLERS = ["anyone", "viewer", "author", "approver", "admin", "operator"]
@@ -317,6 +321,7 @@ async def test_the_page_offers_what_the_role_may_do_and_leads_back_after_signing
     assert await offered() == {"download"}
     await page.goto("/")
     assert await offered() == set()
+    assert "Pick" not in await (await page.request.get("/bank")).text()
     await page.goto(f"{job}/results")
     await expect(page.get_by_text("No results have been added yet.")).to_be_visible()
     await expect(page.locator("main form")).to_have_count(0)
@@ -336,13 +341,76 @@ async def test_the_page_offers_what_the_role_may_do_and_leads_back_after_signing
     await expect(page.locator("#feedback-text")).to_have_value("Make it harder")
 
 
-async def test_a_browser_cannot_approve_its_own_work_and_is_offered_no_later_version(page, served, schools):
+async def test_the_page_offers_nobody_the_approval_of_their_own_work(served, schools):
     west = schools.west
     await save_space_rules(west.space, SpaceRules(separate_approver=True))
     edit = {"title": "Mine", "user_id": "ada"}
     edited = served.http.post(f"/v1/jobs/{west.job_id}/edit", json=edit, headers=bearer(west.approver))
-    await page.request.post("/sign-in", form={"token": west.approver})
-    await page.goto(f"/jobs/{west.job_id}")
-    await button(page, f"Approve version {edited.json()['review']['version']}").click()
-    await expect(page.get_by_role("alert")).to_contain_text("this version holds a change of yours")
-    await expect(button(page, "Show the latest version")).to_have_count(0)
+
+    with httpx.Client(base_url=served.url, trust_env=False) as browser:
+        for token, decisions in ((west.admin, {"approve", "reject"}), (west.approver, {"reject"})):
+            browser.post("/sign-in", data={"token": token})
+            page = browser.get(f"/jobs/{west.job_id}").text
+            assert set(re.findall('data-action="(approve|reject)"', page)) == decisions
+        assert "This is your own work" in page
+        as_another = {"version": edited.json()["review"]["version"], "user_id": "bob"}
+        answer = browser.post(f"/v1/jobs/{west.job_id}/approve", json=as_another)
+    assert answer.json()["error"]["reason"] == "own_work"
+
+
+async def test_only_the_operator_sees_a_model_servers_address(app, classroom, stand_in, database):
+    sound = await classroom.pending("1 true/false")
+    for schema in ("MultipleChoiceQuestions", "TrueFalseQuestions"):
+        stand_in.on(schema, lambda call: Reply("no", status=401))
+    failed = await classroom.run("2 multiple choice")
+    await sound.execute_update("feedback", {"text": "Make question 1 harder"})
+    request = (await find_job(database, sound.id)).request.model_dump(mode="json")
+    request["endpoints"] = {"default": {"base_url": stand_in.url, "model": "stand-in"}}
+    await database.write(jobs.update().where(jobs.c.id == sound.id).values(request=request))
+    _, admin = await create_token(database, SpaceRole.ADMIN)
+
+    for path in (f"{prefix}/jobs/{each}" for prefix in ("", "/v1") for each in (sound.id, failed.job_id)):
+        seen = [
+            (await visitor(app).get(path, headers=bearer(each))).text for each in (OPERATORS_TOKEN, admin)
+        ]
+        assert [stand_in.url in each for each in seen] == [True, False], path
+        assert "The model server answered 401" in seen[1]
+    exported = await visitor(app).get(f"/v1/jobs/{sound.id}/export?format=json", headers=bearer(admin))
+    assert exported.is_success and stand_in.url not in exported.text
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("Check the server at http://gpu:8/v1, or choose", "Check the server, or choose"),
+        ("answered 307, a redirect to https://b.example/v1. Nothing", "answered 307, a redirect. Nothing"),
+        ("started with a at http://a/v1, but it is now b at http://b.", "started with a, but it is now b."),
+        ("this command has a at http://a and the", "this command has a and the"),
+        ("See the syllabus at https://school.example.", "See the syllabus at https://school.example."),
+    ],
+)
+def test_a_message_loses_only_a_model_servers_address(message, shown):
+    assert as_shown_to(None, message) == shown
+
+
+async def test_a_named_origin_may_call_the_codec_and_nothing_else(app, database, client, home):
+    settings = Settings(home=home, api_token=OPERATORS_TOKEN, codec_origins="https://UI.example:443/")
+    opened = create_app(Site(settings, database, Connection(settings, print, None, client), None))
+
+    async def send(to, path, origin, token=OPERATORS_TOKEN):
+        asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "x-namespace"}
+        answers = [
+            await visitor(to).options(path, headers={"Origin": origin} | asking),
+            await visitor(to).post(path, json={"payloads": []}, headers={"Origin": origin} | bearer(token)),
+        ]
+        return [(each.status_code, each.headers.get("access-control-allow-origin")) for each in answers]
+
+    named = "https://ui.example"
+    assert await send(opened, "/codec/decode", named) == [(200, named)] * 2
+    assert await send(opened, "/codec/decode", named, "wrong") == [(200, named), (401, named)]
+    assert await send(opened, "/codec/decode", "https://other.example") == [(403, None)] * 2
+    assert (
+        await send(opened, "/v1/jobs", named) == await send(app, "/codec/decode", named) == [(403, None)] * 2
+    )
+    with pytest.raises(ValueError, match="must be an origin"):
+        Settings(codec_origins="*")
