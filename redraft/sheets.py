@@ -6,10 +6,12 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from string import digits
+from typing import IO, Any
 from zipfile import ZipFile
 
 from redraft.errors import BadInput
@@ -87,8 +89,8 @@ def _padded(row: list[str], width: int) -> list[str]:
     return row + [""] * (width - len(row))
 
 
-def _trimmed(cells: Collection[object]) -> list[str]:
-    row = ["" if cell is None else str(cell).strip() for cell in cells]
+def _trimmed(cells: list[str]) -> list[str]:
+    row = [cell.strip() for cell in cells]
     while row and not row[-1]:
         row.pop()
     return row
@@ -105,35 +107,76 @@ def _splittings(name: str, data: bytes) -> Iterator[Grid]:
 
 
 def _tabs(name: str, data: bytes) -> list[Grid]:
-    from openpyxl import load_workbook
+    """The library lists the tabs and their styles. It would take ten times as long to read their cells."""
+    from openpyxl.reader.excel import ExcelReader
+    from openpyxl.styles.stylesheet import apply_stylesheet
 
     try:
         if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
             raise BadInput(f"{name} unpacks to over the limit of {MAX_UNPACKED_BYTES // 2**20} MB.")
         # The library warns of each feature of a workbook that it passes over.
         with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return [_cells(tab) for tab in book.worksheets if tab.sheet_state == "visible"]
+            book = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
+            book.read_manifest()
+            book.read_strings()
+            book.read_workbook()
+            apply_stylesheet(book.archive, book.wb)
+            shown = [part.target for tab, part in book.parser.find_sheets() if tab.state == "visible"]
+        return [_cells(book.archive.open(path), book) for path in shown if path in book.valid_files]
     except BadInput:
         raise
     except Exception as error:  # The library has no one error for a damaged file.
         raise BadInput(f"{name} is no workbook, or is damaged. Save it again as XLSX or CSV.") from error
 
 
-def _cells(tab: Any) -> Grid:
-    """A cell that is merged over several rows stands in each of them."""
-    from openpyxl.utils import range_boundaries
+def _cells(tab: IO[bytes], book: Any) -> Grid:
+    """Up to one row and column past the limits. A cell merged over several rows stands in each of them."""
+    from lxml import etree
+    from openpyxl.utils import column_index_from_string, range_boundaries
 
-    tab.reset_dimensions()
-    grid = [_trimmed(row) for row in islice(tab.iter_rows(values_only=True), MAX_ROWS + 1)]
-    # A workbook that is read as a stream does not list its merged cells.
-    with tab._get_source() as source:
-        merged = re.findall(r"mergeCell ref=\"([A-Z]+\d+:[A-Z]+\d+)", source.read().decode(errors="replace"))
-    for column, top, _, bottom in map(range_boundaries, merged[:MAX_ROWS]):
-        assert column and top
-        rows = grid[top - 1 : bottom]
-        if rows and len(rows[0]) >= column:
+    grid: Grid = []
+    merged = []
+    for _, element in etree.iterparse(tab, tag=("{*}row", "{*}mergeCell"), resolve_entities=False):
+        if span := element.get("ref"):
+            merged.append(span)
+        elif len(grid) <= MAX_ROWS:
+            row, column = list[str](), 0
+            for cell in element:
+                letters = cell.get("r", "").rstrip(digits)
+                column = column_index_from_string(letters) if letters else column + 1
+                if len(cell) and (text := _cell_text(cell, book).strip()):
+                    row += [""] * (min(column, MAX_COLUMNS + 1) - 1 - len(row)) + [text]
+            number = min(int(float(element.get("r", 0))), MAX_ROWS + 1)
+            grid += [[] for _ in range(number - 1 - len(grid))] + [row]
+        element.clear()
+    for left, top, _, bottom in map(range_boundaries, merged[:MAX_ROWS]):
+        rows = grid[top - 1 : bottom] if top else []
+        if left and rows and len(rows[0]) >= left:
             for row in filter(None, rows):
-                row[:] = _padded(row, column)
-                row[column - 1] = rows[0][column - 1]
+                row[:] = _padded(row, left)
+                row[left - 1] = rows[0][left - 1]
     return grid
+
+
+def _cell_text(cell: Any, book: Any) -> str:
+    """A formula gives the value that was saved with it, and a number that is shown as a date that date."""
+    kind, value = cell.get("t", "n"), cell[-1]
+    if kind == "inlineStr" and len(value) == 1 and not len(value[0]):
+        return value[0].text or ""
+    if kind == "inlineStr":
+        return "".join(
+            each.text or "" for each in cell.xpath("*/*[local-name()='t'] | */*[local-name()='r']/*")
+        )
+    if not (text := value.text if value.tag.endswith("}v") else cell.findtext("{*}v")):
+        return ""
+    if kind == "s":
+        return str(book.shared_strings[int(text)])
+    if kind != "n":
+        return str(text == "1" if kind == "b" else text)
+    number = int(text) if text.lstrip("-").isdecimal() else float(text)
+    if (style := int(cell.get("s", 0))) in book.wb._date_formats:
+        from openpyxl.utils.datetime import from_excel
+
+        with suppress(OverflowError, ValueError):
+            return str(from_excel(number, book.wb.epoch, timedelta=style in book.wb._timedelta_formats))
+    return str(number)
