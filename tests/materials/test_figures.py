@@ -152,7 +152,21 @@ def test_an_epub_and_an_open_document_give_their_pictures():
 def test_a_picture_is_encoded_anew_within_the_limits():
     wide = taken_in(picture((3200, 200), format="JPEG") + b"<script>")
     assert (Image.open(io.BytesIO(wide)).size, b"<script>" in wide) == ((1600, 100), False)
+    Image.new("L", (8000, 4000)).save(photo := io.BytesIO(), "JPEG")
+    assert Image.open(io.BytesIO(taken_in(photo.getvalue()))).size == (1600, 800)
 
+
+def test_a_figure_that_cannot_be_used_is_named():
     Image.new("1", (6000, 6000)).save(huge := io.BytesIO(), "PNG")
-    refused = [huge.getvalue(), picture()[:200], picture(format="EPS"), b""]
-    assert [taken_in(each) for each in refused] == [None] * 4
+    pictures = [huge.getvalue(), picture()[:200], picture(format="EPS"), b""]
+    page = "".join(
+        f'<p>{PROSE[at]}</p><img alt="{ALT} {at}" src="data:image/png;base64,{data.decode()}">'
+        for at, data in enumerate(map(base64.b64encode, pictures))
+    )
+
+    material, found = read_with_figures("a.html", page.encode())
+
+    [warning] = material.warnings
+    assert not found
+    assert f"“{ALT} 0” has too many pixels" in warning
+    assert all(f"“{ALT} {at}” is damaged" in warning for at in (1, 2, 3))

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from redraft.errors import BadInput
 from redraft.materials.figures.found import MOST_FIGURES, Found
 from redraft.materials.figures.pictures import Crop, taken_in
+from redraft.materials.readers.cleaning import one_line
 
 MOST_BYTES = 60 * 2**20
 """Of one material's pictures, as they are stored."""
@@ -33,8 +35,11 @@ class Embedded:
     crop: Crop = (0, 0, 0, 0)
 
 
-def worth_keeping(pictures: Iterable[Embedded]) -> Iterator[Found]:
-    """Those with a caption or a real description. One that recurs is a logo, unless it has a caption."""
+def worth_keeping(pictures: Iterable[Embedded], left_out: list[str]) -> Iterator[Found]:
+    """Those with a caption or a real description. One that recurs is a logo, unless it has a caption.
+
+    Adds to `left_out` a sentence for each figure whose picture cannot be used.
+    """
     pictures = list(pictures)
     uses, seen, size = Counter(each.source for each in pictures), set(), 0
     for each in pictures:
@@ -46,9 +51,13 @@ def worth_keeping(pictures: Iterable[Embedded]) -> Iterator[Found]:
         seen.add((each.source, each.crop))
         if size > MOST_BYTES or len(seen) > 2 * MOST_FIGURES:
             raise BadInput("The pictures are too many or too large.")
+        picture = b""
+        with suppress(BadInput):
+            picture = each.read()
         try:
-            data = taken_in(each.read(), each.crop)
-        except BadInput:
+            data = taken_in(picture, each.crop)
+        except BadInput as cause:
+            left_out.append(f"“{one_line((found.caption or found.alt_text)[:60])}” {cause}.")
             continue
         if data:
             size += len(data)

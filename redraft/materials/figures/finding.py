@@ -32,6 +32,7 @@ _EMBEDDED = {
 }
 _LONGEST_TEXT = 600
 _MOST_PASSAGES = 6
+_MOST_NAMED = 10
 
 
 async def read_and_store(database: Database, name: str, data: bytes, material_id: str) -> Material:
@@ -56,12 +57,18 @@ def read_with_figures(name: str, data: bytes, material_id: str = "") -> tuple[Ma
 
     material = read_material(name, data, material_id, read_pdf if is_pdf(name) else None)
     if finder := _EMBEDDED.get(PurePath(name).suffix.lower()):
+        left_out: list[str] = []
         try:
-            pictures = worth_keeping(resolve_name(f"{__package__}.{finder}")(name, data))
+            pictures = worth_keeping(resolve_name(f"{__package__}.{finder}")(name, data), left_out)
             # What was found before a fault stays.
             found.extend(islice(pictures, MOST_FIGURES + 1))
         except BadInput:
             material.warnings.append("Some figures were left out, since they are damaged or too large.")
+        if left_out:
+            material.warnings.append(
+                f"Figures left out: {len(left_out)}. {' '.join(left_out[:_MOST_NAMED])} "
+                "To use one, insert it as a JPEG or PNG of up to 25 million pixels."
+            )
     return _placed(material, found)
 
 

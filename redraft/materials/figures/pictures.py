@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from redraft.errors import BadInput
+
 if TYPE_CHECKING:
     from PIL.Image import Image as Pixels
 
 LONGEST_SIDE = 1600
 MOST_PIXELS = 25_000_000
-"""Of a picture that is taken in."""
+MOST_JPEG_PIXELS = 80_000_000
+"""A JPEG is scaled down as it is unpacked."""
 
 _SMALLEST = (120, 60)
 _DOTS_AN_INCH = 110
@@ -60,13 +63,16 @@ class Picture:
 
 
 def taken_in(data: bytes, crop: Crop = (0, 0, 0, 0)) -> bytes | None:
-    """None for an icon, and for what is damaged, too large or in another format."""
+    """None for an icon. Raises BadInput, with the cause as the end of a sentence."""
     from PIL import Image, ImageOps
 
+    too_large = BadInput("has too many pixels")
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as opened:
-            if opened.width * opened.height > MOST_PIXELS:
-                return None
+            if opened.width * opened.height > (
+                MOST_JPEG_PIXELS if opened.format in ("JPEG", "MPO") else MOST_PIXELS
+            ):
+                raise too_large
             opened.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
             image = ImageOps.exif_transpose(opened)
             (width, height), (left, top, right, bottom) = image.size, (max(0, share) for share in crop)
@@ -74,8 +80,10 @@ def taken_in(data: bytes, crop: Crop = (0, 0, 0, 0)) -> bytes | None:
             if max(image.size) < _SMALLEST[0] or min(image.size) < _SMALLEST[1]:
                 return None
             return encoded(image, _DOTS_AN_INCH)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError, Image.DecompressionBombWarning):
-        return None
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        raise too_large from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise BadInput("is damaged, or in a format such as SVG or EMF") from error
 
 
 def encoded(image: "Pixels", dots_an_inch: float) -> bytes:
