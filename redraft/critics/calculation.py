@@ -13,10 +13,10 @@ from redraft.critics.form import distractors, with_slashes
 from redraft.critics.sandbox import ProgramFailed, run_program
 from redraft.critics.verdict import Evaluation, Outcome
 from redraft.jobs.request import Critic
-from redraft.languages.identifying import has_decimal_comma
 from redraft.llm.gateway import Model
 from redraft.llm.prompt import Prompt
 from redraft.questions.draft import Item, Question
+from redraft.questions.numerals import POINT, language_mark, possible_marks, with_points
 from redraft.questions.types import TYPES
 from redraft.questions.types.definition import AnswerShape
 from redraft.questions.types.numeric import in_digits, is_near
@@ -32,9 +32,8 @@ several numbers are asked for; or, for a statement, True or False. Compute it: n
 or an option's letter.
 If the answer is not something to compute, give "" as the program."""
 
-_NUMBER = re.compile(r"(-?)(\d{1,3}(?:,\d{3})+(?!\d)|\d{1,30})(?:\.(\d{1,30}))?(?: ?/ ?(\d{1,30}))?( ?%)?")
+_NUMBER = re.compile(r"(-?)(\d{1,30})(?:\.(\d{1,30}))?(?: ?/ ?(\d{1,30}))?( ?%)?")
 _NAME_WITH_DIGITS = re.compile(r"(?<![\\A-Za-z])[A-Z][A-Za-z]+-?\d+(?:\.\d+)*")
-_GROUPED = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(?:[. \u00a0\u202f]\d{3})+(?!\d)")
 # A key with these has a value that its digits alone do not give.
 _NOT_PLAIN = re.compile(
     r"[\^√π⁰¹²³⁴⁵⁶⁷⁸⁹]|\\[a-z]+|\d[eE][-+]?\d|\d,\d\d?\b|\d ?(?:[kKMB]\b|[mb]illion|[萬万億亿만억])"
@@ -59,7 +58,7 @@ def is_computed(item: Item) -> bool:
     if item.rubric:
         return False
     result = item.text if TYPES[item.type].is_statement else item.answer_text
-    givens = len(_NUMBER.findall(_NAME_WITH_DIGITS.sub(" ", item.text)))
+    givens = len(_NUMBER.findall(with_points(_NAME_WITH_DIGITS.sub(" ", item.text), POINT)))
     return bool(_NUMBER.search(_NAME_WITH_DIGITS.sub(" ", result))) and (
         givens >= 2 or bool(givens and item.working)
     )
@@ -102,19 +101,15 @@ async def _checked(question: Question, program: str | None, language: str) -> Ev
 
 def agrees(question: Question, result: object, language: str = "en") -> bool | None:
     """Whether the key holds each computed number, as rounded there. None where code cannot tell."""
-    as_written = _agrees(question, result)
-    # Writers of such a language use both marks, by their region or their habit.
-    if as_written or not has_decimal_comma(language):
-        return as_written
-    options = question.options and {letter: _with_points(text) for letter, text in question.options.items()}
-    pointed = question.model_copy(update={"options": options, "answer": _with_points(question.answer)})
-    return _agrees(pointed, result)
+    usual = language_mark(language)
+    marks = [POINT] if usual == POINT else possible_marks(question.answer_text, usual)
+    verdicts = [_agrees(_with_points(question, mark), result) for mark in marks]
+    return any(verdicts) or verdicts[-1]
 
 
-def _with_points(text: str) -> str:
-    """1.250,5 as 1250.5."""
-    whole = _GROUPED.sub(lambda number: re.sub(r"\D", "", number[0]), text.replace("{,}", ","))
-    return re.sub(r"(?<=\d),(?=\d)", ".", whole)
+def _with_points(question: Question, mark: str) -> Question:
+    options = question.options and {at: with_points(text, mark) for at, text in question.options.items()}
+    return question.model_copy(update={"options": options, "answer": with_points(question.answer, mark)})
 
 
 def _agrees(question: Question, result: object) -> bool | None:
@@ -162,7 +157,7 @@ def _stated(text: str) -> Iterator[tuple[float, float]]:
     plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace("⁄", "/").replace("-$", "$-")
     for match in _NUMBER.finditer(plain):
         sign, whole, decimals, below, percent = match.groups()
-        size = float(f"{whole.replace(',', '')}.{decimals or 0}")
+        size = float(f"{whole}.{decimals or 0}")
         margin = 0.5 * 10.0 ** -len(decimals or "") + 1e-9
         # A hyphen may be a dash, as in 3-5.
         signs = (-1, 1) if plain[: match.start()][-1:].isalnum() else (-1,)

@@ -7,7 +7,8 @@ from redraft.critics.form import distractors, has_key, long_key
 from redraft.languages import in_any_language
 from redraft.languages.cues import ItemCues
 from redraft.questions.draft import Question
-from redraft.questions.options import plain, quantities
+from redraft.questions.numerals import options_with_points
+from redraft.questions.options import plain
 from redraft.text import CJK_RUN, terms, width
 
 # Two options are uneven when one passes the other by both measures; width is in Latin letters.
@@ -24,9 +25,7 @@ _NONE = re.compile(_CUES.none_above)
 _LABEL = re.compile(_CUES.label)
 _ONLY_LABELS = re.compile(f"(?:{_CUES.label}|{_CUES.joining})++")
 _OWN_LABEL = re.compile(r"^\(?[a-h][).] ?")
-_NUMBER = re.compile(
-    r"((?:(?<![\w)])-)?(?:\d{1,20}(?:,\d{3}){0,6}(?:\.\d{1,20})?|\.\d{1,20})(?:/[1-9]\d{0,9})?)"
-)
+_NUMBER = re.compile(r"((?:(?<![\w)])-)?(?:\d{1,40}(?:\.\d{1,20})?|\.\d{1,20})(?:/[1-9]\d{0,9})?)")
 
 
 def all_of_the_above(question: Question) -> str | None:
@@ -59,13 +58,11 @@ def combined_options(question: Question) -> str | None:
 
 def numbers_out_of_order(question: Question) -> str | None:
     """Options are compared only where they read the same but for one number, so never across units."""
-    if (values := quantities(list(_options(question).values()))) and values == sorted(values):
-        return None
     series: dict[tuple[str, str], list[Fraction]] = {}
-    for option in _options(question).values():
+    for option in options_with_points(list(_options(question).values()), question.text):
         match _NUMBER.split(option.replace("−", "-").replace("⁄", "/")):
             case [before, number, after]:
-                top, _, bottom = number.replace(",", "").partition("/")
+                top, _, bottom = number.partition("/")
                 frame = (before.strip(), after.strip(" .。").removesuffix("s"))
                 series.setdefault(frame, []).append(Fraction(top) / int(bottom or 1))
     if all(values in (sorted(values), sorted(values, reverse=True)) for values in series.values()):

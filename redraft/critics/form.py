@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from redraft.questions.draft import Item, Question, Section
 from redraft.questions.evidence import Passage
+from redraft.questions.numerals import options_with_points
 from redraft.questions.types import TYPES
 from redraft.retrieval.quotes import find_quote
 from redraft.text import width
@@ -15,8 +16,8 @@ from redraft.text import width
 LONG_KEY_RATIO = 1.8
 LONG_KEY_MARGIN = 24
 
-# "1,5" and "1.2.3" are no numbers here, and a leading zero shows a code, such as the bits 01.
-_NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,9}|[1-9]\d{0,30}|0|(?=\.\d))(?:\.\d{1,30})?"
+# A leading zero shows a code, such as the bits 01.
+_NUMBER = r"(?:[1-9]\d{0,30}|0|(?=\.\d))(?:\.\d{1,30})?"
 _VALUE = re.compile(rf"([$€£¥₩]?)([-+]?{_NUMBER})(?: ?/ ?([1-9]\d{{0,30}}))? ?(%?)([^\d.,/]{{0,20}})")
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}")
 
@@ -97,10 +98,10 @@ def invalid_key(question: Question) -> str | None:
 
 
 def equal_options(question: Question) -> str | None:
-    letters: dict[object, str] = {}
-    for letter, option in (question.options or {}).items():
-        text = _comparable(option)
-        if text and (first := letters.setdefault(_value(text) or text, letter)) != letter:
+    options, letters = question.options or {}, dict[object, str]()
+    texts = [_comparable(option) for option in options.values()]
+    for letter, text, pointed in zip(options, texts, options_with_points(texts, question.text), strict=True):
+        if text and (first := letters.setdefault(_value(pointed) or text, letter)) != letter:
             return f"Options {first} and {letter} are the same. Replace one with a different wrong answer."
     return None
 
@@ -128,7 +129,7 @@ def _value(option: str) -> tuple[str, Fraction, str] | None:
     # 1/2x may be half of x, or the inverse of 2x.
     if divisor and text.endswith(divisor + unit) and unit:
         return None
-    value = Fraction(number.replace(",", "")) / int(divisor or 1) / (100 if percent else 1)
+    value = Fraction(number) / int(divisor or 1) / (100 if percent else 1)
     return currency, value, unit.strip()
 
 

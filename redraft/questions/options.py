@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
+from redraft.questions.numerals import options_with_points
+
 LETTERS = "ABCDEF"
 FEWEST_OPTIONS = 2
 USUAL_OPTIONS = 4
 
-_QUANTITY = re.compile(r"([^\d-]{0,4}?)(-?\d[\d,]*(?:\.\d+)?)(\D{0,20})")
-_THOUSANDS = re.compile(r"-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?")
-_DECIMAL_COMMA = re.compile(r"-?\d+(?:,\d+)?")
+_QUANTITY = re.compile(r"([^\d-]{0,4}?)(-?\d+(?:\.\d+)?)(\D{0,20})")
 _LETTER = re.compile(r"(?:(?:option|answer)\s*:?\s*)?[(\[]?([a-z])(?:[).:\]、]\s*(.*))?", re.DOTALL)
 _NUMBERED = re.compile(r"(\d{1,2})\W{0,4}([a-z])(?![a-z])")
 _TRUE = {"true", "t", "yes", "o", "○", "對", "对", "是", "正確", "正确", "참"}
@@ -28,28 +28,22 @@ def spread_keys(choices: Sequence[str], count: int, seed: str) -> list[str]:
     return keys
 
 
-def quantities(options: Sequence[str]) -> list[float] | None:
+def quantities(options: Sequence[str], stem: str = "") -> list[float] | None:
     """The options' values if each is one number with the same unit."""
-    matches = [_QUANTITY.fullmatch(plain(option).replace("−", "-")) for option in options]
+    texts = options_with_points([plain(option).replace("−", "-") for option in options], stem)
+    matches = map(_QUANTITY.fullmatch, texts)
     found = [match for match in matches if match]
     units = {(match[1].strip(), match[3].strip(" .").removesuffix("s")) for match in found}
-    if len(found) < len(options) or len(units) != 1:
-        return None
-    numbers = [match[2].rstrip(",") for match in found]
-    if all(_THOUSANDS.fullmatch(number) for number in numbers):
-        return [float(number.replace(",", "")) for number in numbers]
-    if all(_DECIMAL_COMMA.fullmatch(number) for number in numbers):
-        return [float(number.replace(",", ".")) for number in numbers]
-    return None
+    return [float(match[2]) for match in found] if len(found) == len(options) and len(units) == 1 else None
 
 
-def place(right: str, wrong: Sequence[str], letter: str) -> tuple[dict[str, str], str]:
+def place(right: str, wrong: Sequence[str], letter: str, stem: str = "") -> tuple[dict[str, str], str]:
     """The lettered options and the key: `right` stands at `letter`, unless numbers must stay in order."""
     options = list(wrong[: len(LETTERS) - 1])
     position = min(LETTERS.index(letter), len(options))
     options.insert(position, right)
     order = list(range(len(options)))
-    if values := quantities(options):
+    if values := quantities(options, stem):
         order.sort(key=values.__getitem__)
     lettered = {LETTERS[at]: options[index] for at, index in enumerate(order)}
     return lettered, LETTERS[order.index(position)]

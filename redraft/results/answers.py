@@ -92,7 +92,8 @@ class Marker:
             case AnswerShape.ORDER:
                 return self._credited(self._ordered(self._fold(cell)))
             case AnswerShape.NUMBER:
-                return self._number(cell.removeprefix("'"))
+                credit = self.kind.mark(self.question, [cell.removeprefix("'")[:200]])
+                return None if credit is None else Answer(credit)
             case AnswerShape.BLANKS:
                 return Answer(self.kind.mark(self.question, self._gaps(cell)) or 0)
         return None
@@ -146,12 +147,6 @@ class Marker:
         )
         steps = _listed(cell, starts | self._options) or []
         return steps if len(steps) == len(self.choices) else self._paired(cell)
-
-    def _number(self, cell: str) -> Answer | None:
-        """A comma may part thousands or decimals. The student gets the better reading."""
-        marks = [self.kind.mark(self.question, [text]) for text in {cell[:200], cell[:200].replace(",", ".")}]
-        read = [mark for mark in marks if mark is not None]
-        return Answer(max(read)) if read else None
 
     def _gaps(self, cell: str) -> list[str]:
         """Moodle writes `part 1: a; part 2: b`, and Canvas `a,b`."""

@@ -42,7 +42,9 @@ class MultipleChoice(Written):
 
     def worded(self, key: str | None) -> Fields:
         wrong = self.wrong_answers
-        options, answer = place(self.right_answer, wrong[: self.options - 1], key or LETTERS[0])
+        options, answer = place(
+            self.right_answer, wrong[: self.options - 1], key or LETTERS[0], self.question
+        )
         said = dict(zip(wrong, self.mistakes, strict=True)) if len(wrong) == len(self.mistakes) else {}
         feedback = {at: said[text] for at, text in options.items() if at != answer and text in said}
         return {"text": self.question, "options": options, "answer": answer, "option_feedback": feedback}

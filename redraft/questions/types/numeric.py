@@ -9,17 +9,30 @@ from typing import ClassVar
 
 from redraft.errors import BadInput
 from redraft.questions.draft import Level, Question
+from redraft.questions.numerals import (
+    COMMA,
+    POINT,
+    ambiguous,
+    possible_marks,
+    readings,
+    shown_mark,
+    stem_mark,
+    with_points,
+)
 from redraft.questions.plan import Form
 from redraft.questions.types.definition import AnswerShape, Fields, TypeDefinition, Written
 
-# A comma is taken only between thousands: "2,5" is refused, since it may be two numbers.
-_NUMBER = r"[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30})(?:[eE][-+]?\d{1,2})?"
+_NUMBER = r"[-+]?(?:\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?:[eE][-+]?\d{1,2})?"
 # Digits belong to a unit only as its power, so "12 to 14" and "3x10^8" are no number with a unit.
 _UNIT = r"(?!x ?\d)[^\d\s,./±(^×*:;~–-](?:[^±\d]|(?<=[A-Za-z^{])-?\d(?!\d))*?"
 _KEY = re.compile(
     rf"(?P<value>{_NUMBER})(?:/(?P<below>[1-9]\d{{0,9}}))? ?(?P<unit>{_UNIT})?"
     rf"(?: ?\(?(?:±|\+/?-) ?(?P<tolerance>{_NUMBER}) ?(?P<after>(?!\)){_UNIT})?\)?)?"
 )
+
+
+class UnclearNumber(BadInput):
+    """Its comma or point may part thousands or decimals."""
 
 
 def in_digits(number: float) -> str:
@@ -33,14 +46,31 @@ def numeric_key(value: float, tolerance: float, unit: str) -> Fields:
     return {"value": value, "tolerance": tolerance, "unit": unit, "answer": answer}
 
 
-def _read(text: str) -> tuple[float, float | None, str] | None:
+def _typed_mark(question: Question, typed: str) -> str:
+    """The decimal mark of a key that a person typed. Raises UnclearNumber."""
+    if (mark := shown_mark(typed)) or not (number := ambiguous(typed)):
+        return mark or POINT
+    # Redraft shows a key with a point in every language.
+    if number in (in_digits(abs(each or 0)) for each in (question.value, question.tolerance)):
+        return POINT
+    usual = stem_mark(question.text)
+    if COMMA in number and usual:
+        return usual
+    if COMMA not in number and usual != COMMA:
+        return POINT
+    whole, fraction = sorted(readings(number).values(), key=float, reverse=True)
+    clear = fraction.replace(POINT, COMMA) if usual else fraction
+    raise UnclearNumber(f"“{number}” may be {whole} or {clear}. Write one of those.")
+
+
+def _read(text: str, mark: str) -> tuple[float, float | None, str] | None:
     """The value, and the tolerance and the unit if the text gives them."""
     narrow = re.sub("[０-９．－]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
-    if not (match := _KEY.fullmatch(" ".join(narrow.replace("−", "-").split()))):
+    if not (match := _KEY.fullmatch(with_points(" ".join(narrow.replace("−", "-").split()), mark))):
         return None
-    value = float(match["value"].replace(",", "")) / int(match["below"] or 1)
+    value = float(match["value"]) / int(match["below"] or 1)
     unit, after = match["unit"] or "", match["after"] or ""
-    tolerance = abs(float(match["tolerance"].replace(",", ""))) if match["tolerance"] else None
+    tolerance = abs(float(match["tolerance"])) if match["tolerance"] else None
     if tolerance and after == "%" != unit:
         return value, abs(value) * tolerance / 100, unit
     return None if unit and after and unit != after else (value, tolerance, unit or after)
@@ -89,10 +119,11 @@ enough that each usual mistake falls outside; and the `unit` in plain text, or "
     blind_solve = 'the number alone, in the unit that the question names, such as ["12.5"].'
 
     def mark(self, question: Question, answers: Sequence[str]) -> float | None:
-        read = [_read(answer) for answer in answers]
-        if None in read:
+        """A number that can be read in two ways gets the better reading."""
+        read = [_values(question, answer) for answer in answers]
+        if not all(read):
             return None
-        return float(len(read) == 1 and all(each and is_near(question, each[0]) for each in read))
+        return float(len(read) == 1 and any(is_near(question, value) for value in read[0]))
 
     def own_fields(self, question: Question) -> dict[str, str]:
         return {"tolerance": in_digits(question.tolerance or 0), "unit": question.unit}
@@ -100,13 +131,15 @@ enough that each usual mistake falls outside; and the `unit` in plain text, or "
     def edited(self, question: Question, fields: Mapping[str, str]) -> Question:
         """A tolerance or a unit that is typed in its own field wins over the one in the key."""
         old, given = self.own_fields(question), fields["correct_answer"]
-        if not (key := _read(given)):
+        is_number = _read(given, POINT) or _read(given, COMMA)
+        if not (key := is_number and _read(given, _typed_mark(question, given))):
             raise BadInput(
                 f"correct_answer {given[:40]!r} is not a number. Write it like “12.5 m (± 0.1)” or “3e8 m/s”."
             )
         value, tolerance, unit = key
         if tolerance is None or fields["tolerance"] != old["tolerance"]:
-            if not (read := _read(f"{value} ± {fields['tolerance'].lstrip('± ') or 0}")):
+            typed = fields["tolerance"].lstrip("± ") or "0"
+            if not (read := _read(f"{value} ± {with_points(typed, _typed_mark(question, typed))}", POINT)):
                 raise BadInput("tolerance should be a number, such as 0.05, or a share, such as 2%.")
             tolerance = read[1] or 0
         if tolerance and value and tolerance >= abs(value):
@@ -123,6 +156,11 @@ enough that each usual mistake falls outside; and the `unit` in plain text, or "
         if question.value and (question.tolerance or 0) > abs(question.value) / 4:
             return "The tolerance is over a quarter of the value, so a wrong answer would pass. Narrow it."
         return None
+
+
+def _values(question: Question, answer: str) -> list[float]:
+    usual = stem_mark(question.text) if ambiguous(answer) else None
+    return [read[0] for mark in possible_marks(answer, usual) if (read := _read(answer, mark))]
 
 
 def is_near(question: Question, number: float) -> bool:

@@ -1,7 +1,6 @@
 """A question's type and key, from the key as a person typed it."""
 
 import re
-from contextlib import suppress
 from string import ascii_uppercase
 
 from redraft.errors import BadInput
@@ -9,8 +8,10 @@ from redraft.exchange.check.readers.entry import Answer, Entry, Unreadable
 from redraft.exchange.check.readers.typed_lines import GAP, premises_of
 from redraft.questions.draft import Question, QuestionType
 from redraft.questions.evidence import Source
+from redraft.questions.numerals import COMMA, ambiguous, shown_mark, stem_mark
 from redraft.questions.options import key_letter, key_letters, plain, truth_value
 from redraft.questions.types import TYPES
+from redraft.questions.types.numeric import UnclearNumber
 
 _ASKS_TRUTH = re.compile(
     r"\A\(?(?:true|t) ?(?:or|/) ?(?:false|f)\b[):.?]* *|[ (]{1,9}(?:true|t) ?(?:or|/) ?(?:false|f)[).?]*\Z",
@@ -36,7 +37,7 @@ _SYMBOLS = ("f", "o", "t", "x")
 _PAIR = r"(\d{1,2})[^\w,;]{0,4}([A-Za-z])\b"
 _TURNED_PAIR = r"\b([A-Za-z])[^\w,;]{0,4}(\d{1,2})\b"
 _LABELLED = re.compile(r"[(\[]?([a-z])[).:\]、]\s*(.+)")
-_COMMA_NUMBER = re.compile(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d|[,.]\d)")
+_ASKS_THREE_DECIMALS = re.compile(r"\b(?:three|3) (?:decimal|d\.?p\b)")
 
 
 def set_key(entry: Entry, options: dict[str, str], key: str, kind: QuestionType | None = None) -> None:
@@ -211,25 +212,23 @@ def _judge(entry: Entry, truth: str | None, key: str) -> None:
 
 
 def _as_number(entry: Entry, key: str) -> None:
-    kind, unclear = QuestionType.NUMERIC, None
-    if (comma := _COMMA_NUMBER.search(key)) and not re.search(r"\d\.\d", key):
-        # "3,142" is pi or over three thousand. The question's own numbers may tell which.
-        has_point = bool(re.search(r"\d\.\d\d?(?!\d)|\d,\d{3},\d{3}", entry.text))
-        has_comma = bool(re.search(r"\d,\d\d?(?!\d)|\b(?:three|3) (?:decimal|d\.?p\b)", entry.text))
-        if has_comma and not has_point:
-            entry.lost.append(f"The comma in its key “{key[:40]}” was read as a decimal point.")
-            key = re.sub(r"(?<=\d),(?=\d)", ".", key)
-        elif has_comma or not has_point:
-            unclear = comma[0]
-    empty = Question(id="", type=kind, text="", answer="", source=Source(evidence=""))
-    with suppress(BadInput):
-        read = TYPES[kind].edited(empty, TYPES[kind].own_fields(empty) | {"correct_answer": key[:100]})
-        if len(key) <= 100 and "/" not in key.split()[0] and (not read.unit or read.unit in key.split()[1:2]):
-            if unclear:
-                entry.lost.append(
-                    f"Its key stays text, since “{unclear}” may be {unclear.replace(',', '')} or "
-                    f"{unclear.replace(',', '.')}. Write one of those to make it a number."
-                )
-                return
+    # "2,5" may be two numbers, and "1/2" words.
+    is_list = shown_mark(key) == COMMA != stem_mark(entry.text)
+    if not key or len(key) > 100 or is_list or "/" in key.split()[0]:
+        return
+    unclear, typed = ambiguous(key), key
+    if COMMA in unclear and _ASKS_THREE_DECIMALS.search(entry.text):
+        typed = key.replace(unclear, unclear.replace(COMMA, "."))
+    kind = QuestionType.NUMERIC
+    asked = Question(id="", type=kind, text=entry.text, answer="", source=Source(evidence=""))
+    try:
+        read = TYPES[kind].edited(asked, TYPES[kind].own_fields(asked) | {"correct_answer": typed})
+    except UnclearNumber as error:
+        entry.lost.append(f"Its key stays text, since {error}")
+    except BadInput:
+        pass
+    else:
+        if not read.unit or read.unit in key.split()[1:2]:
             entry.type = kind
             entry.fields |= read.model_dump(include={"value", "tolerance", "unit", "answer"})
+            entry.lost += [f"Its key “{key}” was read as {read.answer}."] * (COMMA in unclear)
