@@ -94,24 +94,28 @@ def export(
     whose version the caller did not name. `pictures` are those of the questions' figures, by id."""
     from redraft.errors import BadInput
     from redraft.exchange.export.layout import printout_of
-    from redraft.exchange.export.merging import bank_of, refuse_rejected
+    from redraft.exchange.export.merging import merge, refuse_rejected
     from redraft.exchange.export.printing import Printing
 
-    bank, printing = bank_of(jobs, format, forms, pictures), printing or Printing()
-    is_exam = bool(bank.papers[0].draft.questions)
+    merged, printing = merge(jobs, format, forms, pictures), printing or Printing()
+    is_exam = bool(merged.papers[0].draft.questions)
     printing.check(format, is_exam=is_exam)
-    total = sum(len(paper.draft.questions) for paper in bank.papers)
+    total = sum(len(paper.draft.questions) for paper in merged.papers)
     if format is Format.PDF and total > MAX_PDF_QUESTIONS:
         raise BadInput(
             f"This PDF would hold {total} questions, and the limit is {MAX_PDF_QUESTIONS}. "
             "Ask for fewer jobs or forms, or for docx."
         )
     if not version_named:
-        refuse_rejected(bank)
-    bank = replace(bank, title=printing.title or bank.title)
+        refuse_rejected(merged)
+    merged = replace(merged, title=printing.title or merged.title)
     module, ending, media_type = _FILES[format]
-    content = printout_of(bank, printing) if format.for_print else bank
+    content = printout_of(merged, printing) if format.for_print else merged
     data = import_module(f"{__name__}.{module}").write(content)
-    name = "-".join(re.findall(r"[^\W_]+", bank.title.lower()))[:50].strip("-") or "redraft"
-    name += ("" if bank.approved else "-draft") + (KEY_MARK if printing.part in (Part.KEY, Part.BOTH) else "")
-    return Exported(data, name + ending, media_type, bank.approved, is_exam, bank.findings, content.warnings)
+    name = "-".join(re.findall(r"[^\W_]+", merged.title.lower()))[:50].strip("-") or "redraft"
+    name += ("" if merged.approved else "-draft") + (
+        KEY_MARK if printing.part in (Part.KEY, Part.BOTH) else ""
+    )
+    return Exported(
+        data, name + ending, media_type, merged.approved, is_exam, merged.findings, content.warnings
+    )

@@ -21,11 +21,11 @@ from redraft.questions.types.definition import AnswerShape
 _NO_ESCAPE = re.compile(r"->|&&\d{3}")
 
 
-def write(bank: ExportSet) -> bytes:
-    blocks = [] if bank.approved else [f"// {bank.words.notice}"]
-    for paper, entries in entries_of(bank):
+def write(merged: ExportSet) -> bytes:
+    blocks = [] if merged.approved else [f"// {merged.words.notice}"]
+    for paper, entries in entries_of(merged):
         for category, group in by_category(entries).items():
-            blocks.append(f"$CATEGORY: {moodle_path(bank, paper, category)}")
+            blocks.append(f"$CATEGORY: {moodle_path(merged, paper, category)}")
             for entry in group:
                 written = _WRITERS[entry.shape](entry)
                 if entry.question.figure:
@@ -90,7 +90,7 @@ def _cloze(entry: Entry) -> list[str]:
     blanks = entry.question.blanks
     if any(_NO_ESCAPE.search(answer) for accepted in blanks for answer in accepted):
         entry.changes.append("GIFT cannot hold an answer with “->” or “&&”, so this is an essay to mark.")
-        return [_question(entry, [], said=paragraphs([entry.bank.words.answer + entry.question.answer]))]
+        return [_question(entry, [], said=paragraphs([entry.merged.words.answer + entry.question.answer]))]
     if len(blanks) == 1:
         return [_question(entry, _accepting(blanks[0]))]
     entry.changes.append("GIFT holds one gap in a question, so each gap is a question of its own.")
@@ -98,7 +98,7 @@ def _cloze(entry: Entry) -> list[str]:
         _question(
             entry,
             _accepting(accepted),
-            entry.stem() + paragraphs([f"{entry.bank.words.answer}____({gap})____"]),
+            entry.stem() + paragraphs([f"{entry.merged.words.answer}____({gap})____"]),
             gap=gap,
         )
         for gap, accepted in enumerate(blanks, 1)

@@ -6,15 +6,15 @@ from redraft.exchange.export.merging import ExportSet
 from redraft.questions.content import content_of
 
 
-def write(bank: ExportSet) -> bytes:
-    first = bank.papers[0]
+def write(merged: ExportSet) -> bytes:
+    first = merged.papers[0]
     document: dict[str, object] = {
-        "title": bank.title,
+        "title": merged.title,
         "display_type": first.draft.display_type,
         "language": first.draft.language,
-        "approved": bank.approved,
-        "notice": None if bank.approved else bank.words.notice,
-        "open_findings": bank.findings,
+        "approved": merged.approved,
+        "notice": None if merged.approved else merged.words.notice,
+        "open_findings": merged.findings,
         "jobs": [
             {
                 "job_id": origin.job_id,
@@ -23,15 +23,16 @@ def write(bank: ExportSet) -> bytes:
                 "review_state": origin.review_state,
                 "approved": origin.approved,
             }
-            for origin in bank.origins
+            for origin in merged.origins
         ],
     }
     if first.label:
         document["forms"] = [
-            {"label": each.label, "content": content_of(each.draft, bank.checked_by)} for each in bank.papers
+            {"label": each.label, "content": content_of(each.draft, merged.checked_by)}
+            for each in merged.papers
         ]
     else:
-        document["content"] = content_of(first.draft, bank.checked_by)
-    if pictures := list(filter(None, map(bank.picture_of, first.draft.questions))):
+        document["content"] = content_of(first.draft, merged.checked_by)
+    if pictures := list(filter(None, map(merged.picture_of, first.draft.questions))):
         document["figures"] = {each.figure_id: each.data_url for each in pictures}
     return to_json(document, indent=2) + b"\n"

@@ -16,31 +16,31 @@ from redraft.questions.types.definition import AnswerShape
 from redraft.questions.types.numeric import in_digits
 
 
-def key_blocks(bank: ExportSet, paper: Paper) -> Iterator[Block]:
+def key_blocks(merged: ExportSet, paper: Paper) -> Iterator[Block]:
     for kind, questions in paper.parts:
-        opening: Block = [heading(bank.words, kind, questions)]
+        opening: Block = [heading(merged.words, kind, questions)]
         for number, question in questions:
             yield [
                 *opening,
-                _answer(bank.words, question, number),
-                *_marking(bank.words, question),
-                *_grounds(bank.words, question),
-                *_checks(bank, paper, question),
+                _answer(merged.words, question, number),
+                *_marking(merged.words, question),
+                *_grounds(merged.words, question),
+                *_checks(merged, paper, question),
             ]
             opening = []
-    if rows := _specifications(bank, paper):
-        yield [Line(LineStyle.HEADING, [plain(bank.words.paper.specifications)]), Table(rows)]
+    if rows := _specifications(merged, paper):
+        yield [Line(LineStyle.HEADING, [plain(merged.words.paper.specifications)]), Table(rows)]
 
 
-def _specifications(bank: ExportSet, paper: Paper) -> list[list[str]]:
+def _specifications(merged: ExportSet, paper: Paper) -> list[list[str]]:
     """The jobs' rows, with the numbers that their questions have on this paper. An empty column goes."""
-    words, questions, rows = bank.words, paper.draft.questions, []
+    words, questions, rows = merged.words, paper.draft.questions, []
     numbers = {
         (origin.job_id, question.id.removeprefix(f"{origin.job_id}/")): number
         for number, question in enumerate(questions, 1)
-        for origin in [bank.origin_of[question.id]]
+        for origin in [merged.origin_of[question.id]]
     }
-    for origin in bank.origins:
+    for origin in merged.origins:
         groups = [group for group in origin.result.content if isinstance(group, QuestionGroup)]
         ids = {each.question_number: each.question_id for group in groups for each in group.questions}
         for row in origin.result.specifications:
@@ -119,13 +119,13 @@ def _grounds(words: Words, question: Question) -> Iterator[Line]:
         yield Line(LineStyle.NOTE, [plain(words.level_name(question.level))], label=words.level)
 
 
-def _checks(bank: ExportSet, paper: Paper, question: Question) -> Iterator[Line]:
-    words = bank.words
-    if bank.checked_by[question.id] is CheckedBy.RULES:
+def _checks(merged: ExportSet, paper: Paper, question: Question) -> Iterator[Line]:
+    words = merged.words
+    if merged.checked_by[question.id] is CheckedBy.RULES:
         yield Line(LineStyle.NOTE, [plain(words.rules_only)])
-    for finding in bank.findings_on(question):
+    for finding in merged.findings_on(question):
         # A message names questions and options as its job does, and here they may have moved.
-        moved = paper.label or len(bank.origins) > 1
+        moved = paper.label or len(merged.origins) > 1
         place = [plain(" " + words.as_in.format(finding.job_id, finding.question_number))] if moved else []
         label = words.failure if finding.failed else words.warning
         yield Line(LineStyle.NOTE, [*marked(finding.message), *place], label=label)

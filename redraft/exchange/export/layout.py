@@ -15,39 +15,39 @@ from redraft.questions.draft import Prose, Section
 _APART = "\u2003·\u2003"
 
 
-def printout_of(bank: ExportSet, printing: Printing) -> Printout:
+def printout_of(merged: ExportSet, printing: Printing) -> Printout:
     return Printout(
-        title=one_line(bank.title),
-        language=bank.words.language,
+        title=one_line(merged.title),
+        language=merged.words.language,
         size=printing.paper_size or PaperSize.A4,
-        sheets=list(_sheets(bank, printing)),
-        warnings=list(bank.warnings),
+        sheets=list(_sheets(merged, printing)),
+        warnings=list(merged.warnings),
     )
 
 
-def _sheets(bank: ExportSet, printing: Printing) -> Iterator[Sheet]:
-    words = bank.words
+def _sheets(merged: ExportSet, printing: Printing) -> Iterator[Sheet]:
+    words = merged.words
 
     def sheet(paper: Paper, kind: str, blocks: list[Block]) -> Sheet:
-        footer = " — ".join(filter(None, [one_line(bank.title, 60), bank.form_name(paper), kind]))
-        head = _head(bank, printing, paper, kind)
-        return Sheet(footer + ("" if bank.approved else _APART + NOT_APPROVED), [head, *blocks])
+        footer = " — ".join(filter(None, [one_line(merged.title, 60), merged.form_name(paper), kind]))
+        head = _head(merged, printing, paper, kind)
+        return Sheet(footer + ("" if merged.approved else _APART + NOT_APPROVED), [head, *blocks])
 
-    if not bank.papers[0].draft.questions:
-        yield sheet(bank.papers[0], "", [*_instructions(bank, printing), *_reading(bank)])
+    if not merged.papers[0].draft.questions:
+        yield sheet(merged.papers[0], "", [*_instructions(merged, printing), *_reading(merged)])
         return
-    name = _name_line(bank, printing)
-    for paper in bank.papers if printing.part is not Part.KEY else []:
-        questions = question_blocks(bank, paper, with_room=not printing.answer_sheet)
-        yield sheet(paper, "", [name, *_instructions(bank, printing), *questions])
+    name = _name_line(merged, printing)
+    for paper in merged.papers if printing.part is not Part.KEY else []:
+        questions = question_blocks(merged, paper, with_room=not printing.answer_sheet)
+        yield sheet(paper, "", [name, *_instructions(merged, printing), *questions])
         if printing.answer_sheet:
             yield sheet(paper, words.paper.answer_sheet, [name, *answer_blocks(words, paper)])
-    for paper in bank.papers if printing.part in (Part.KEY, Part.BOTH) else []:
-        yield sheet(paper, words.key, list(key_blocks(bank, paper)))
+    for paper in merged.papers if printing.part in (Part.KEY, Part.BOTH) else []:
+        yield sheet(paper, words.key, list(key_blocks(merged, paper)))
 
 
-def _head(bank: ExportSet, printing: Printing, paper: Paper, kind: str) -> Block:
-    words, own = bank.words, bank.words.paper
+def _head(merged: ExportSet, printing: Printing, paper: Paper, kind: str) -> Block:
+    words, own = merged.words, merged.words.paper
     total = sum(question.points for question in paper.draft.questions)
     facts = {
         words.date: printing.date,
@@ -56,15 +56,15 @@ def _head(bank: ExportSet, printing: Printing, paper: Paper, kind: str) -> Block
     }
     lines = {
         LineStyle.COURSE: printing.course,
-        LineStyle.TITLE: bank.title_of(paper, kind),
+        LineStyle.TITLE: merged.title_of(paper, kind),
         LineStyle.FACTS: _APART.join(own.label.format(name) + fact for name, fact in facts.items() if fact),
-        LineStyle.NOTICE: "" if bank.approved else words.notice,
+        LineStyle.NOTICE: "" if merged.approved else words.notice,
     }
     return [Line(style, marked(text)) for style, text in lines.items() if text]
 
 
-def _name_line(bank: ExportSet, printing: Printing) -> Block:
-    words = bank.words
+def _name_line(merged: ExportSet, printing: Printing) -> Block:
+    words = merged.words
     if printing.date:
         blanks = {words.name: 36, words.paper.student_id: 22}
     else:
@@ -73,8 +73,8 @@ def _name_line(bank: ExportSet, printing: Printing) -> Block:
     return [Line(LineStyle.BLANKS, [plain(text)])]
 
 
-def _instructions(bank: ExportSet, printing: Printing) -> list[Block]:
-    words = bank.words.paper
+def _instructions(merged: ExportSet, printing: Printing) -> list[Block]:
+    words = merged.words.paper
     said = [printing.instructions, words.use_answer_sheet if printing.answer_sheet else ""]
     text = "\n".join(filter(None, said))
     return (
@@ -82,19 +82,19 @@ def _instructions(bank: ExportSet, printing: Printing) -> list[Block]:
     )
 
 
-def _reading(bank: ExportSet) -> Iterator[Block]:
-    for item in bank.papers[0].draft.items:
+def _reading(merged: ExportSet) -> Iterator[Block]:
+    for item in merged.papers[0].draft.items:
         if isinstance(item, Section):
             heading: Block = [Line(LineStyle.HEADING, marked(" ".join(item.title.split())))]
             points: list[Block] = [
-                [Line(LineStyle.POINT, marked(point.text), "•"), *citation(bank.words, point.source)]
+                [Line(LineStyle.POINT, marked(point.text), "•"), *citation(merged.words, point.source)]
                 for point in item.points
             ]
             yield from [heading + (points[0] if points else []), *points[1:]]
         elif isinstance(item, Prose):
             yield from _prose(item.text)
-            for source in {bank.words.citation(source): source for source in item.sources}.values():
-                if lines := citation(bank.words, source, LineStyle.SOURCE):
+            for source in {merged.words.citation(source): source for source in item.sources}.values():
+                if lines := citation(merged.words, source, LineStyle.SOURCE):
                     yield [*lines]
 
 

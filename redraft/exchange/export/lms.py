@@ -32,7 +32,7 @@ _LONGEST_ID = 94
 class Entry:
     """A question at its place in a form. A writer adds to `changes` what its format cannot hold."""
 
-    bank: ExportSet
+    merged: ExportSet
     paper: Paper
     number: int
     question: Question
@@ -46,7 +46,7 @@ class Entry:
 
     @property
     def category(self) -> str:
-        return self.bank.category_of[self.question.id]
+        return self.merged.category_of[self.question.id]
 
     @property
     def label(self) -> str:
@@ -57,18 +57,18 @@ class Entry:
     @property
     def name(self) -> str:
         """Students see the feedback, but not the name."""
-        bank, question = self.bank, self.question
-        mark = "" if bank.origin_of[question.id].approved else f" ({NOT_APPROVED})"
-        if any(finding.failed for finding in bank.findings_on(question)):
+        merged, question = self.merged, self.question
+        mark = "" if merged.origin_of[question.id].approved else f" ({NOT_APPROVED})"
+        if any(finding.failed for finding in merged.findings_on(question)):
             mark += f" ({FAILED_A_CHECK})"
-        elif bank.checked_by[question.id] is CheckedBy.RULES:
+        elif merged.checked_by[question.id] is CheckedBy.RULES:
             mark += f" ({RULES_ONLY})"
         return f"{self.label}{mark} {one_line(question.text, 70)}".translate(_NO_TAGS)
 
     @property
     def idnumber(self) -> str:
         """`JOB/QUESTION`, and `/FORM` in a form, whatever else the export holds."""
-        job_id = self.bank.origin_of[self.question.id].job_id
+        job_id = self.merged.origin_of[self.question.id].job_id
         own_id = self.question.id.removeprefix(f"{job_id}/")
         whole = re.sub(r"[][\\<>% ]", lambda sign: quote(sign[0]), f"{job_id}/{own_id}")
         if len(whole) > _LONGEST_ID:
@@ -84,14 +84,14 @@ class Entry:
 
     def stem(self, gaps: Iterator[str] | None = None) -> str:
         """No LMS shows a unit beside the box for a number, so the text does."""
-        unit = self.question.unit and f"{self.bank.words.answer}____ {self.question.unit}"
+        unit = self.question.unit and f"{self.merged.words.answer}____ {self.question.unit}"
         return paragraphs([self.question.text], gaps) + self._figure + paragraphs([unit], gaps)
 
     @property
     def _figure(self) -> str:
         if not (figure := self.question.figure):
             return ""
-        picture = self.bank.pictures[figure.figure_id]
+        picture = self.merged.pictures[figure.figure_id]
         address = f"{self.folder}/{picture.file_name}" if self.folder else picture.data_url
         return image(address, figure.alt_text, picture.size_mm[0])
 
@@ -104,15 +104,15 @@ class Entry:
             if names_options(question)
             else ""
         )
-        return paragraphs([*self.bank.words.grounds(question), legend])
+        return paragraphs([*self.merged.words.grounds(question), legend])
 
     @property
     def marking(self) -> str:
         """What a person marks by: the sample answer and the rubric."""
         if self.shape is not AnswerShape.TEXT:
             return ""
-        rows = [f"{row.criterion} ({self.bank.words.worth(row.points)})" for row in self.question.rubric]
-        return paragraphs([self.bank.words.key_of(self.question), *rows])
+        rows = [f"{row.criterion} ({self.merged.words.worth(row.points)})" for row in self.question.rubric]
+        return paragraphs([self.merged.words.key_of(self.question), *rows])
 
     @property
     def pairs(self) -> tuple[list[tuple[str, str]], list[str]]:
@@ -133,16 +133,16 @@ class Entry:
         return {letter: f"{100 / len(keys) if letter in keys else wrong:.7g}" for letter in options}
 
 
-def entries_of(bank: ExportSet, folder: str = "") -> Iterator[tuple[Paper, list[Entry]]]:
+def entries_of(merged: ExportSet, folder: str = "") -> Iterator[tuple[Paper, list[Entry]]]:
     """Each form's. After the last, the changes that the writer made become the export's warnings."""
     changed: dict[str, list[str]] = {}
-    for paper in bank.papers:
-        entries = [Entry(bank, paper, at, each, folder) for at, each in enumerate(paper.draft.questions, 1)]
+    for paper in merged.papers:
+        entries = [Entry(merged, paper, at, each, folder) for at, each in enumerate(paper.draft.questions, 1)]
         yield paper, entries
         for entry in entries:
             for change in entry.changes:
                 changed.setdefault(change, []).append(entry.label)
-    bank.warnings.extend(f"{listed(labels)}: {change}" for change, labels in changed.items())
+    merged.warnings.extend(f"{listed(labels)}: {change}" for change, labels in changed.items())
 
 
 def by_category(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -176,9 +176,9 @@ def without_wildcards(answer: str) -> str:
     return " ".join(answer.split()).replace("*", r"\*")
 
 
-def moodle_path(bank: ExportSet, paper: Paper, category: str) -> str:
+def moodle_path(merged: ExportSet, paper: Paper, category: str) -> str:
     """A slash within a name is doubled. GIFT does not undo its escapes in a path, so backslashes go."""
-    names = [name for name in (bank.form_name(paper), category) if name]
+    names = [name for name in (merged.form_name(paper), category) if name]
     safe = [name.translate(_NO_TAGS).replace("\\", "＼").strip("/ ").replace("/", "//") for name in names]
     return "/".join(["$course$/top", *(name or "Redraft" for name in safe)])
 

@@ -95,7 +95,7 @@ class ExportSet:
         return " — ".join(filter(None, [self.title, self.form_name(paper), *more]))
 
 
-def bank_of(
+def merge(
     jobs: Sequence[JobDocument],
     format: Format,
     forms: int | None,
@@ -157,8 +157,8 @@ def bank_of(
     )
 
 
-def refuse_rejected(bank: ExportSet) -> None:
-    for origin in bank.origins:
+def refuse_rejected(merged: ExportSet) -> None:
+    for origin in merged.origins:
         if origin.review_state is ReviewState.REJECTED:
             version = origin.result.version
             raise Refused(

@@ -27,13 +27,13 @@ _IN_GAP = str.maketrans(
 _LONGEST_UNIT = 50
 
 
-def write(bank: ExportSet) -> bytes:
+def write(merged: ExportSet) -> bytes:
     quiz = etree.Element("quiz")
-    if not bank.approved:
-        quiz.append(etree.Comment(f" {bank.words.notice} "))
-    for paper, entries in entries_of(bank, "@@PLUGINFILE@@"):
+    if not merged.approved:
+        quiz.append(etree.Comment(f" {merged.words.notice} "))
+    for paper, entries in entries_of(merged, "@@PLUGINFILE@@"):
         for category, group in by_category(entries).items():
-            add(add(quiz, "question", type="category"), "category/text", moodle_path(bank, paper, category))
+            add(add(quiz, "question", type="category"), "category/text", moodle_path(merged, paper, category))
             for entry in group:
                 element = _WRITERS[entry.shape](entry)
                 if entry.tags:
@@ -48,7 +48,7 @@ def _question(entry: Entry, kind: str, stem: str = "", **settings: str) -> etree
     element = etree.Element("question", type=kind)
     add(element, "name/text", entry.name)
     text = _html(element, "questiontext", stem or entry.stem())
-    if picture := entry.bank.picture_of(entry.question):
+    if picture := entry.merged.picture_of(entry.question):
         add(text, "file", picture.base64, name=picture.file_name, path="/", encoding="base64")
     _html(element, "generalfeedback", entry.grounds)
     add(element, "defaultgrade", f"{entry.question.points:g}")

@@ -18,29 +18,29 @@ _META_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 _FIGURES = "figures"
 
 
-def write(bank: ExportSet) -> bytes:
-    manifest = _root(_PACKAGE, "manifest", identifier=f"m{bank.id}")
+def write(merged: ExportSet) -> bytes:
+    manifest = _root(_PACKAGE, "manifest", identifier=f"m{merged.id}")
     metadata = add(manifest, "metadata")
     add(metadata, "schema", "IMS Content")
     add(metadata, "schemaversion", "1.1.3")
     add(manifest, "organizations")
     resources = add(manifest, "resources")
     files = {"imsmanifest.xml": manifest}
-    for paper, entries in entries_of(bank, f"%24IMS-CC-FILEBASE%24/{_FIGURES}"):
-        quiz_id = f"q{bank.id}{paper.label or ''}"
+    for paper, entries in entries_of(merged, f"%24IMS-CC-FILEBASE%24/{_FIGURES}"):
+        quiz_id = f"q{merged.id}{paper.label or ''}"
         quiz_path, meta_path = f"{quiz_id}/{quiz_id}.xml", f"{quiz_id}/assessment_meta.xml"
         quiz = add(resources, "resource", identifier=quiz_id, type="imsqti_xmlv1p2")
         add(quiz, "file", href=quiz_path)
         add(quiz, "dependency", identifierref=f"{quiz_id}_meta")
         meta = add(resources, "resource", identifier=f"{quiz_id}_meta", type=_META_TYPE, href=meta_path)
         add(meta, "file", href=meta_path)
-        marks = [bank.form_name(paper), "" if bank.approved else NOT_APPROVED]
-        title = " — ".join(filter(None, [one_line(bank.title), *marks]))
+        marks = [merged.form_name(paper), "" if merged.approved else NOT_APPROVED]
+        title = " — ".join(filter(None, [one_line(merged.title), *marks]))
         files[quiz_path] = _assessment(paper, entries, quiz_id, title)
-        files[meta_path] = _meta(bank, paper, quiz_id, title)
+        files[meta_path] = _meta(merged, paper, quiz_id, title)
     pictures = {
         f"{_FIGURES}/{each.file_name}": each
-        for each in filter(None, map(bank.picture_of, bank.papers[0].draft.questions))
+        for each in filter(None, map(merged.picture_of, merged.papers[0].draft.questions))
     }
     for path, picture in pictures.items():
         resource = add(resources, "resource", identifier=picture.figure_id, type="webcontent", href=path)
@@ -58,10 +58,10 @@ def _root(namespace: str, tag: str, **attributes: str) -> etree._Element:
     return etree.Element(etree.QName(namespace, tag), attributes, nsmap={None: namespace})
 
 
-def _meta(bank: ExportSet, paper: Paper, quiz_id: str, title: str) -> etree._Element:
+def _meta(merged: ExportSet, paper: Paper, quiz_id: str, title: str) -> etree._Element:
     quiz = _root(_CANVAS, "quiz", identifier=quiz_id)
     add(quiz, "title", title)
-    add(quiz, "description", "" if bank.approved else paragraphs([bank.words.notice]))
+    add(quiz, "description", "" if merged.approved else paragraphs([merged.words.notice]))
     # The switch is for the whole quiz, and would move "all of the above" too.
     add(quiz, "shuffle_answers", "false")
     add(quiz, "scoring_policy", "keep_highest")

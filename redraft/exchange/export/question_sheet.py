@@ -19,8 +19,8 @@ _LONG_BLANK, _SHORT_BLANK = "_" * 20, "_" * 5
 _APART = "\u2003\u2003"
 
 
-def question_blocks(bank: ExportSet, paper: Paper, *, with_room: bool) -> Iterator[Block]:
-    words = bank.words
+def question_blocks(merged: ExportSet, paper: Paper, *, with_room: bool) -> Iterator[Block]:
+    words = merged.words
     for kind, questions in paper.parts:
         shape = TYPES[kind].shape
         opening: Block = [heading(words, kind, questions)]
@@ -32,7 +32,7 @@ def question_blocks(bank: ExportSet, paper: Paper, *, with_room: bool) -> Iterat
             asked = Line(LineStyle.QUESTION, [points_of(words, question), *text], f"{number}.")
             room = _room(words, question) if with_room else []
             figure = question.figure
-            shown = [Illustration(bank.pictures[figure.figure_id], figure.alt_text)] if figure else []
+            shown = [Illustration(merged.pictures[figure.figure_id], figure.alt_text)] if figure else []
             yield from _kept([*opening, asked, *shown, *_choices(question, with_room=with_room)], room)
             opening = []
 

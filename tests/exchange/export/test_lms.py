@@ -7,7 +7,7 @@ import qti2latex
 from redraft.exchange.export import Format, export, gift, qti
 from redraft.exchange.export import moodle as moodle_xml
 from redraft.exchange.export.lms_text import as_html, paragraphs
-from redraft.exchange.export.merging import bank_of
+from redraft.exchange.export.merging import merge
 from redraft.questions.draft import Level, QuestionType
 from tests.exchange.export import readers
 from tests.exchange.export.jobs import AWKWARD, awkward_questions, job, question, source
@@ -44,7 +44,7 @@ def qti_items(jobs, forms=None):
 
 
 def warnings_of(writer, *questions, forms=None):
-    bank = bank_of([job(questions)], Format.MOODLE, forms)
+    bank = merge([job(questions)], Format.MOODLE, forms)
     writer.write(bank)
     return bank.warnings
 
@@ -323,7 +323,7 @@ def test_a_question_that_two_jobs_share_appears_once_from_the_approved_job():
     first = job([question("Which?", ["a", "b"]), question("Or?", ["a", "b"]), *EVERY_TYPE], state="pending")
     second = job([question("Which?", ["b", "a"], "B"), question("Or?", ["a", "b"], "B"), *EVERY_TYPE], "j2")
 
-    bank = bank_of([first, second], Format.MOODLE, None)
+    bank = merge([first, second], Format.MOODLE, None)
 
     kept = [each.id for each in bank.papers[0].draft.questions]
     assert sorted(kept) == sorted(["j1/q2", *(f"j2/q{number}" for number in range(1, 11))])
