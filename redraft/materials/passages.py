@@ -63,7 +63,7 @@ def make_passages(document: Document, material_id: str) -> list[Passage]:
 
 def _cut(blocks: list[Block]) -> list[str]:
     """Texts of even size, so that a section leaves no stub at its end."""
-    units = [(unit, estimate_tokens(unit)) for block in blocks for unit in _units(block)]
+    units = [unit for block in blocks for unit in _units(block)]
     left = sum(tokens for _, tokens in units)
     texts: list[list[str]] = []
     size, aim = 0, 0.0
@@ -77,25 +77,26 @@ def _cut(blocks: list[Block]) -> list[str]:
     return ["".join(parts).strip() for parts in texts]
 
 
-def _units(block: Block) -> Iterator[str]:
-    """The pieces that may not be cut, each with the space or line break that comes before it."""
+def _units(block: Block) -> Iterator[tuple[str, int]]:
+    """The pieces that may not be cut, each with the space or line break before it, and their tokens."""
+    text, start = f"\n{block.text}", 0
     if block.is_code:
         code = block.text.removeprefix(FENCE).removesuffix(FENCE).strip("\n")
-        for part in _within_limit(code, "\n"):
-            yield f"\n{FENCE}\n{part.strip(chr(10))}\n{FENCE}"
-    elif estimate_tokens(block.text) <= MOST_TOKENS // 2:
-        yield f"\n{block.text}"
+        for part, _ in _within_limit(code, "\n"):
+            unit = f"\n{FENCE}\n{part.strip(chr(10))}\n{FENCE}"
+            yield unit, estimate_tokens(unit)
+    elif (tokens := estimate_tokens(text)) <= MOST_TOKENS // 2 + 1:
+        yield text, tokens
     else:
-        text, start = f"\n{block.text}", 0
         for sentence in sentences(block.text):
             end = text.index(sentence, start) + len(sentence)
             yield from _within_limit(text[start:end], " ")
             start = end
 
 
-def _within_limit(text: str, separator: str) -> list[str]:
-    if estimate_tokens(text) <= MOST_TOKENS - 10:
-        return [text] if text.strip() else []
+def _within_limit(text: str, separator: str) -> list[tuple[str, int]]:
+    if (tokens := estimate_tokens(text)) <= MOST_TOKENS - 10:
+        return [(text, tokens)] if text.strip() else []
     cut = text.rfind(separator, len(text) // 4, len(text) // 2 + 1)
     cut = cut if cut > 0 else len(text) // 2
     return _within_limit(text[:cut], separator) + _within_limit(text[cut:], separator)

@@ -1,13 +1,13 @@
 """The passages that a request names."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from redraft.errors import BadInput
 from redraft.jobs.request import Selection
 from redraft.materials.material import SET_VISION, Material, MaterialInfo
 from redraft.materials.queries import load_material, material_info
+from redraft.materials.readers.cleaning import ranges_of
 from redraft.questions.evidence import Passage
 from redraft.store.database import Database
 
@@ -90,9 +90,7 @@ def pages_left(
     left = [page for page in pages if only.includes(page) and not (skipped and without.includes(page))]
     if not left:
         raise BadInput(f"The request leaves no page with text. Choose from {pages[0]}-{pages[-1]}.")
-    runs = groupby(enumerate(left), lambda pair: pair[1] - pair[0])
-    spans = [[page for _, page in run] for _, run in runs]
-    return [(span[0], span[-1]) for span in spans]
+    return ranges_of(left)
 
 
 async def _material(database: Database, material_id: str) -> Material:

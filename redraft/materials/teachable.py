@@ -27,13 +27,12 @@ def is_teachable(text: str, heading: str, page: int | None, pages: int | None) -
         return False
     if _share(_CONTENTS_LINE, lines) >= 0.4:
         return False
-    tokens = estimate_tokens(text)
     at_either_end = page is None or pages is None or page <= 4 or page > pages - 2
-    if at_either_end and _OWN_LICENCE.search(text) and tokens < (300 if page else 80):
+    if at_either_end and _OWN_LICENCE.search(text) and estimate_tokens(text) < (300 if page else 80):
         return False
-    if at_either_end and _share(_NOTICE, lines) >= 0.25 and tokens < (150 if page else 40):
+    if at_either_end and _share(_NOTICE, lines) >= 0.25 and estimate_tokens(text) < (150 if page else 40):
         return False
-    is_cover = page == 1 and (pages or 0) > 1 and tokens < 40 and not _STATEMENT.search(text)
+    is_cover = page == 1 and (pages or 0) > 1 and estimate_tokens(text) < 40 and not _STATEMENT.search(text)
     return not is_cover
 
 

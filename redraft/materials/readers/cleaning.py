@@ -52,13 +52,21 @@ def without_bullet(line: str) -> str:
     return line[match.end() :] if (match := BULLET.match(line)) else line
 
 
+def ranges_of(numbers: Iterable[int]) -> list[tuple[int, int]]:
+    """The first and the last of each run, in rising order."""
+    runs = (list(run) for _, run in groupby(enumerate(sorted(set(numbers))), lambda at: at[1] - at[0]))
+    return [(run[0][1], run[-1][1]) for run in runs]
+
+
+def name_ranges(numbers: Iterable[int]) -> list[str]:
+    return [str(first) if first == last else f"{first}-{last}" for first, last in ranges_of(numbers)]
+
+
 def name_pages(pages: Iterable[int], unit: str = "page") -> str:
     """Such as "page 3" or "pages 1-4, 9"."""
-    ordered = sorted(set(pages))
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(ordered), lambda at: at[1] - at[0])]
-    names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    names = name_ranges(distinct := set(pages))
     return (
-        f"{unit}{'s' if len(ordered) > 1 else ''} {', '.join(names[:40])}{' and more' if names[40:] else ''}"
+        f"{unit}{'s' if len(distinct) > 1 else ''} {', '.join(names[:40])}{' and more' if names[40:] else ''}"
     )
 
 

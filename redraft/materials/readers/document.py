@@ -16,6 +16,10 @@ def check_text(name: str, characters: int) -> None:
         raise BadInput(f"{name} has more than the limit of {MAX_TEXT:,} characters of text. Split it.")
 
 
+def only_pictures(name: str) -> BadInput:
+    return BadInput(f"{name} holds only pictures. Save it as a PDF, which can be read by OCR.")
+
+
 def fenced(code: str) -> str:
     return f"{FENCE}\n{code.replace(FENCE, '').rstrip()}\n{FENCE}"
 

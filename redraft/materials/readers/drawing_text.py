@@ -48,11 +48,13 @@ def _label(kind: str, count: int) -> str:
 
 
 def _run(run: Element) -> str:
-    tag, look = tag_of(run), run.find("{*}rPr")
+    if (tag := tag_of(run)) in ("pPr", "endParaRPr"):
+        return ""
     if tag in ("m", "AlternateContent"):
         return office_math(run)
     if tag == "br":
         return "\n"
+    look = run.find("{*}rPr")
     if attribute(run, "type") == "slidenum" or attribute(look, "strike") in ("sngStrike", "dblStrike"):
         return ""
     text = run.findtext("{*}t", "")
@@ -61,6 +63,8 @@ def _run(run: Element) -> str:
     text = drawn(text, attribute(look.find("{*}latin"), "typeface"))
     if symbols := attribute(look.find("{*}sym"), "typeface"):
         text = "".join(drawn(one, symbols) if "\uf020" <= one <= "\uf0ff" else one for one in text)
-    percent = re.fullmatch(r"(-?\d{1,3})(?:\.\d+)?%", attribute(look, "baseline"))
+    if (baseline := look.get("baseline", "0")) == "0":
+        return text
+    percent = re.fullmatch(r"(-?\d{1,3})(?:\.\d+)?%", baseline)
     shift = 1000 * int(percent[1]) if percent else number(look, "baseline")
     return shifted(text, shift > 0) if abs(shift) > _LEAST_SHIFT else text

@@ -11,7 +11,7 @@ from redraft.errors import BadInput
 from redraft.materials.readers.cleaning import decode
 from redraft.materials.readers.document import Block, Document, check_text
 from redraft.materials.readers.markup import attribute
-from redraft.materials.readers.web_page import MAX_TAGS, read_web_page
+from redraft.materials.readers.web_page import check_tags, read_web_page
 from redraft.materials.readers.zips import Zip, damaged
 
 MAX_CHAPTERS = 5000
@@ -58,8 +58,7 @@ def read_epub(name: str, data: bytes) -> Document:
     tags = characters = read = 0
     for chapter in paths:
         page = _page(name, archive, chapter)
-        if (tags := tags + page.count("<")) > MAX_TAGS:
-            raise BadInput(f"{name} has more than the limit of {MAX_TAGS:,} tags. Split it.")
+        check_tags(name, tags := tags + page.count("<"))
         if (characters := characters + len(page)) > MAX_CHARACTERS:
             raise BadInput(f"{name} has more than the limit of {MAX_CHARACTERS:,} characters. Split it.")
         document = read_web_page(name, f"\ufeff{_PICTURE.sub('', page)}".encode())

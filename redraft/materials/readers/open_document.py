@@ -6,11 +6,10 @@ Pandoc reads no presentation, and takes a text's hidden words for shown ones.
 from dataclasses import replace
 
 from redraft.errors import BadInput
-from redraft.materials.readers.cleaning import name_pages
-from redraft.materials.readers.document import Block, Document
+from redraft.materials.readers.document import Block, Document, only_pictures
 from redraft.materials.readers.markup import Element, attribute, tag_of
 from redraft.materials.readers.open_document_html import Writer
-from redraft.materials.readers.slides import MAX_SLIDES
+from redraft.materials.readers.slides import check_slides, unread_slides
 from redraft.materials.readers.web_page import read_converted
 from redraft.materials.readers.zips import Zip
 
@@ -21,15 +20,14 @@ def read_text(name: str, data: bytes) -> Document:
     writer, body = _opened(name, data, "text")
     document = read_converted(name, writer.html(body))
     if not document.blocks and body.find(".//{*}image") is not None:
-        raise BadInput(f"{name} holds only pictures. Save it as a PDF, which can be read by OCR.")
+        raise only_pictures(name)
     return replace(document, warnings=document.warnings + writer.warnings)
 
 
 def read_presentation(name: str, data: bytes) -> Document:
     writer, body = _opened(name, data, "presentation")
     slides = body.findall("{*}page")
-    if len(slides) > MAX_SLIDES:
-        raise BadInput(f"{name} has {len(slides):,} slides; the limit is {MAX_SLIDES:,}. Split it.")
+    check_slides(name, len(slides))
 
     def lines(shapes: list[Element]) -> list[Block]:
         html = "".join(map(writer.html, shapes))
@@ -60,16 +58,8 @@ def read_presentation(name: str, data: bytes) -> Document:
         if not (heading or text or notes):
             blank.append(page)
     if pictured and not blocks:
-        raise BadInput(f"{name} holds only pictures. Save it as a PDF, which can be read by OCR.")
-    warnings = [
-        message.format(name_pages(pages, "slide"))
-        for message, pages in (
-            ("No text was found on {}. Text inside pictures is not read.", blank),
-            ("Hidden in the presentation, and left out: {}.", hidden),
-        )
-        if pages
-    ]
-    return Document(blocks, title, len(slides), warnings + writer.warnings, pictured)
+        raise only_pictures(name)
+    return Document(blocks, title, len(slides), unread_slides(blank, hidden) + writer.warnings, pictured)
 
 
 def _opened(name: str, data: bytes, kind: str) -> tuple[Writer, Element]:

@@ -13,7 +13,7 @@ from redraft.errors import BadInput
 from redraft.materials.readers.cleaning import LOST
 from redraft.materials.readers.document import Document
 from redraft.materials.readers.pandoc import convert, document_of
-from redraft.materials.readers.rich_text_tables import Tables
+from redraft.materials.readers.rich_text_tables import WideCells
 from redraft.materials.readers.symbol_fonts import drawn
 from redraft.materials.readers.zips import damaged
 
@@ -78,7 +78,7 @@ class _Speller:
         self._name = name
         self._groups = [_Group()]
         self._written: list[str] = []
-        self._tables = Tables(self._written)
+        self._wide_cells = WideCells(self._written)
         self._bytes = bytearray()
         self._to_skip = 0
         self._code_page = 1252
@@ -107,7 +107,7 @@ class _Speller:
                     self._write(_shown_by_field(data[field:at]))
                     field = 0
             if len(self._groups) == 1:
-                self._tables.end()
+                self._wide_cells.end()
                 # A character past U+FFFF is written as two escapes.
                 return "".join(self._written).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         raise damaged(self._name)
@@ -167,7 +167,7 @@ class _Speller:
                 or word in ("uc", "ansicpg")
                 or (group.unseen and word.endswith(("quote", "dash")))
             ):
-                self._tables.follow(word, number or 0)
+                self._wide_cells.follow(word, number or 0)
                 shown = "" if number is None else number
                 self._written.append(f"\\{word}{shown} " if word.isalpha() else f"\\{word}")
         self._groups[-1] = group

@@ -7,7 +7,7 @@ _NEAR = 60
 _MOST_COLUMNS = 64
 
 
-class Tables:
+class WideCells:
     """Follows the codes as they are written, and adds an empty cell for each further column of a wide one."""
 
     def __init__(self, written: list[str]) -> None:

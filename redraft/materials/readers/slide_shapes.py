@@ -82,13 +82,13 @@ _Unit = tuple[Box, list[Shape]]
 
 def _units(group: Element, layout: Layout, graphic: Graphic, tables: Tables) -> Iterator[_Unit]:
     for child in group:
-        tag, frame, box = tag_of(child), frame_of(child), layout.box_of(child)
+        tag, box = tag_of(child), layout.box_of(child)
         if attribute(child.find("*/{*}cNvPr"), "hidden") in ("1", "true"):
             continue
         if tag in ("AlternateContent", "Choice"):
             yield from _units(child, layout, graphic, tables)
         elif tag == "grpSp":
-            inner = box if frame is None else box_of(frame, "chOff", "chExt")
+            inner = box if (frame := frame_of(child)) is None else box_of(frame, "chOff", "chExt")
             members = shapes_in(child, layout, graphic, tables)
             yield box, [Shape(_placed(one.box, inner, box), one.lines, one.role) for one in members]
         elif tag in ("sp", "pic", "graphicFrame"):

@@ -71,17 +71,17 @@ def remove_unseen(root: Element, layout: Layout, scenery: Scenery, page: Box) ->
 def _is_unseen(
     run: Element, holder: Element, behind: Colour | None, colours: dict[str, Colour | None]
 ) -> bool:
-    ink = run.find("{*}rPr/{*}solidFill")
-    if run.find("{*}rPr/{*}ln/{*}solidFill") is not None or run.find("{*}rPr/{*}effectLst/*") is not None:
+    look = {tag_of(each): each for each in run.iterfind("{*}rPr/*")}
+    if "solidFill" not in look and "noFill" not in look:
         return False
-    if run.find("{*}rPr/{*}noFill") is not None:
+    if ("ln" in look and look["ln"].find("{*}solidFill") is not None) or len(look.get("effectLst", ())):
+        return False
+    if "noFill" in look:
         return True
-    if ink is None:
-        return False
+    ink = look["solidFill"]
     if attribute(ink.find("*/{*}alpha"), "val") == "0":
         return True
-    highlight = run.find("{*}rPr/{*}highlight")
-    fill = _fill(holder) if highlight is None else highlight
+    fill = look["highlight"] if "highlight" in look else _fill(holder)
     return is_lost_on(_colour(ink, colours), behind if fill is None else _colour(fill, colours))
 
 

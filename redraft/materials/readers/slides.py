@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
 from redraft.errors import BadInput
 from redraft.materials.readers.cleaning import LOST, name_pages
-from redraft.materials.readers.document import Block, Document
+from redraft.materials.readers.document import Block, Document, only_pictures
 from redraft.materials.readers.drawing_text import lines_of
 from redraft.materials.readers.graphics import graphic_lines
 from redraft.materials.readers.markup import attribute, number
@@ -38,8 +39,7 @@ def read_slides(name: str, data: bytes) -> Document:
     archive = Archive(name, data)
     path, root = archive.main("presentation")
     listed = root.findall("{*}sldIdLst/{*}sldId")
-    if len(listed) > MAX_SLIDES:
-        raise BadInput(f"{name} has {len(listed):,} slides; the limit is {MAX_SLIDES:,}. Split it.")
+    check_slides(name, len(listed))
     links = archive.links(path)
     if any(attribute(entry, "id") not in links for entry in listed):
         raise archive.damaged()
@@ -60,24 +60,33 @@ def read_slides(name: str, data: bytes) -> Document:
         blocks += [Block(line, page, heading, f"slide {page}", taught) for line in lines]
         blocks += [Block(line, page, heading, f"slide {page}, notes") for line in _unwrapped(slide.notes)]
         area = sum(shape.box.width * shape.box.height for shape in shapes if shape.role == "picture")
-        little = estimate_tokens(" ".join(lines)) < _FEW_TOKENS
-        if area and (not lines or (little and area >= _PICTURE_SHARE * width * height)):
+        is_large = area >= _PICTURE_SHARE * width * height
+        if area and (not lines or (is_large and estimate_tokens(" ".join(lines)) < _FEW_TOKENS)):
             pictured.append(page)
         if not lines and not slide.notes:
             blank.append(page)
     if pictured and not blocks:
-        raise BadInput(f"{name} holds only pictures. Save it as a PDF, which can be read by OCR.")
+        raise only_pictures(name)
     if read and not slides:
         raise BadInput(f"{name} has only hidden slides. Unhide those that should be read.")
-    warnings = [
+    warnings = unread_slides(blank, read.keys() - slides.keys())
+    return finished(Document(blocks, title, len(listed), warnings, pictured), bullets=True)
+
+
+def check_slides(name: str, count: int) -> None:
+    if count > MAX_SLIDES:
+        raise BadInput(f"{name} has {count:,} slides; the limit is {MAX_SLIDES:,}. Split it.")
+
+
+def unread_slides(blank: Collection[int], hidden: Collection[int]) -> list[str]:
+    return [
         message.format(name_pages(pages, "slide"))
         for message, pages in (
             ("No text was found on {}. Text inside pictures is not read.", blank),
-            ("Hidden in the presentation, and left out: {}.", sorted(read.keys() - slides.keys())),
+            ("Hidden in the presentation, and left out: {}.", hidden),
         )
         if pages
     ]
-    return finished(Document(blocks, title, len(listed), warnings, pictured), bullets=True)
 
 
 class _Deck:

@@ -13,7 +13,6 @@ from redraft.materials.readers.headings import Headings
 from redraft.materials.readers.markup import Element, number, tag_of, text_length
 from redraft.materials.readers.tables import Cell, Tables
 from redraft.materials.readers.typed import cell_text, evened, finished, items_of
-from redraft.materials.readers.web_styles import apply_styles
 from redraft.materials.readers.web_text import BLOCK, is_unread, lines_in, names_of, number_lists, text_of
 from redraft.materials.readers.wrapping import Joiner
 
@@ -23,13 +22,21 @@ _HEADING = re.compile(r"h[1-6]")
 _BOX = re.compile(r"section|article|aside|details|callout|admonition|card|note|accordion")
 _BOX_TITLE = re.compile(r"(?:callout|admonition)-(?:header|title)")
 _HIDDEN = "Text that the page's style sheet hides was left out."
+# All that `apply_styles` looks at. Most Markdown has none of it.
+_IS_STYLED = etree.XPath(
+    "boolean(//style | //del | //s | //strike | //*[@style or @color or @text or @bgcolor or @face])"
+)
 _EXERCISE = re.compile(r"(?:exercise|challenge|quiz)(?:[-_]\w+)?")
+
+
+def check_tags(name: str, tags: int) -> None:
+    if tags > MAX_TAGS:
+        raise BadInput(f"{name} has more than the limit of {MAX_TAGS:,} tags. Split it.")
 
 
 def read_web_page(name: str, data: bytes) -> Document:
     text = decode(name, data, html_body_declared_encoding(data))
-    if text.count("<") > MAX_TAGS:
-        raise BadInput(f"{name} has more than the limit of {MAX_TAGS:,} tags. Split it.")
+    check_tags(name, text.count("<"))
     root, warnings = _parsed(name, text)
     if (body := root.find("body")) is None:
         return Document([])
@@ -54,8 +61,7 @@ def read_fragment(name: str, text: str, headings: Headings) -> Document:
 
 def read_converted(name: str, text: str) -> Document:
     """A whole document that was turned into HTML from another format."""
-    if text.count("<") > MAX_TAGS:
-        raise BadInput(f"{name} has more than the limit of {MAX_TAGS:,} tags. Split it.")
+    check_tags(name, text.count("<"))
     return read_fragment(name, text, Headings())
 
 
@@ -67,7 +73,11 @@ def _parsed(name: str, text: str) -> tuple[Element, list[str]]:
     root = etree.fromstring(evened(text).encode(), parser) if text.strip() else None
     if root is None:
         return etree.Element("html"), []
-    warnings = [_HIDDEN] if apply_styles(name, root) else []
+    warnings = []
+    if _IS_STYLED(root):
+        from redraft.materials.readers.web_styles import apply_styles
+
+        warnings = [_HIDDEN] if apply_styles(name, root) else []
     number_lists(root)
     return root, warnings
 

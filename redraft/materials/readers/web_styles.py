@@ -72,6 +72,7 @@ class _Styles:
         self.hid_words = False
         self._name = name
         self._tests = 0
+        self._has_rules = False
         self._matcher = cssselect2.Matcher()
         self._has_other_sheets = any("stylesheet" in link.get("rel", "") for link in root.iter("link"))
         sheets = [
@@ -90,9 +91,9 @@ class _Styles:
         if tag in ("head", "style", "svg"):
             return
         style = self._style_of(wrapper)
-        look = self._look(element, style, above)
+        look = self._look(element, tag, style, above)
         # A page that hides itself whole is waiting for a script to show it.
-        if _is_gone(style) and tag not in ("html", "body", "math"):
+        if style and _is_gone(style) and tag not in ("html", "body", "math"):
             self.hid_words |= "style" not in element.attrib and len((element.text or "").split()) > 3
             self.hid_words |= "style" not in element.attrib and element.find("p") is not None
             element.set("hidden", "")
@@ -134,6 +135,7 @@ class _Styles:
                     if not selector.pseudo_element:
                         selector.test = self._counted(selector.test)
                         self._matcher.add_selector(selector, found)
+                        self._has_rules = True
 
     def _counted(self, test: Callable[[Any], bool]) -> Callable[[Any], bool]:
         def counted(wrapper: Any) -> bool:
@@ -150,13 +152,12 @@ class _Styles:
     def _style_of(self, wrapper: Any) -> dict[str, str]:
         element = wrapper.etree_element
         found = [(_OLD[name], value.lower(), False) for name, value in element.items() if name in _OLD]
-        for *_, declarations in self._matcher.match(wrapper):
+        for *_, declarations in self._matcher.match(wrapper) if self._has_rules else ():
             found += declarations
         found += _inline(element.get("style", ""))
         return {name: value for name, value, _ in sorted(found, key=lambda one: one[2])}
 
-    def _look(self, element: Element, style: dict[str, str], look: _Look) -> _Look:
-        tag = tag_of(element)
+    def _look(self, element: Element, tag: str, style: dict[str, str], look: _Look) -> _Look:
         if tag in ("del", "s", "strike") or "line-through" in style.get("text-decoration", ""):
             look = replace(look, struck=True)
         if self._has_other_sheets and "class" in element.attrib and tag not in ("html", "body", "span"):

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from redraft.errors import BadInput
-from redraft.materials.readers.document import Block, Document, fenced
+from redraft.materials.readers.document import Block, Document, fenced, only_pictures
 from redraft.materials.readers.graphics import graphic_lines
 from redraft.materials.readers.headings import Headings, may_be_heading
 from redraft.materials.readers.markup import Element, attribute, number, tag_of
@@ -64,7 +63,7 @@ def read_word(name: str, data: bytes) -> Document:
     if code:
         add(fenced("\n".join(code)))
     if not blocks and next(root.iter("{*}drawing", "{*}pict"), None) is not None:
-        raise BadInput(f"{name} holds only pictures. Save it as a PDF, which can be read by OCR.")
+        raise only_pictures(name)
     return finished(Document(blocks, title), bullets=True)
 
 
