@@ -44,7 +44,7 @@ def file_bytes(path: Path, most_bytes: int = MAX_BYTES) -> bytes:
         with path.open("rb") as file:
             return file.read(most_bytes + 1)
     except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
 def file_text(name: str, data: bytes) -> str:
@@ -139,7 +139,7 @@ def _cells(tab: IO[bytes], book: Any) -> Grid:
     for _, element in etree.iterparse(tab, tag=("{*}row", "{*}mergeCell"), resolve_entities=False):
         if span := element.get("ref"):
             merged.append(span)
-        elif len(grid) <= MAX_ROWS:
+        else:
             row, column = list[str](), 0
             for cell in element:
                 letters = cell.get("r", "").rstrip(digits)
@@ -148,8 +148,10 @@ def _cells(tab: IO[bytes], book: Any) -> Grid:
                     row += [""] * (min(column, MAX_COLUMNS + 1) - 1 - len(row)) + [text]
             number = min(int(float(element.get("r", 0))), MAX_ROWS + 1)
             grid += [[] for _ in range(number - 1 - len(grid))] + [row]
+        if max(len(grid), len(merged)) > MAX_ROWS:
+            break
         element.clear()
-    for left, top, _, bottom in map(range_boundaries, merged[:MAX_ROWS]):
+    for left, top, _, bottom in map(range_boundaries, merged):
         rows = grid[top - 1 : bottom] if top else []
         if left and rows and len(rows[0]) >= left:
             for row in filter(None, rows):
@@ -161,12 +163,11 @@ def _cells(tab: IO[bytes], book: Any) -> Grid:
 def _cell_text(cell: Any, book: Any) -> str:
     """A formula gives the value that was saved with it, and a number that is shown as a date that date."""
     kind, value = cell.get("t", "n"), cell[-1]
-    if kind == "inlineStr" and len(value) == 1 and not len(value[0]):
-        return value[0].text or ""
     if kind == "inlineStr":
-        return "".join(
-            each.text or "" for each in cell.xpath("*/*[local-name()='t'] | */*[local-name()='r']/*")
-        )
+        # The text stands alone or in styled runs. A guide to its sound may follow.
+        is_alone = len(value) == 1 and not len(value[0])
+        parts = value if is_alone else [*value.iterfind("{*}t"), *value.iterfind("{*}r/{*}t")]
+        return "".join(part.text or "" for part in parts)
     if not (text := value.text if value.tag.endswith("}v") else cell.findtext("{*}v")):
         return ""
     if kind == "s":

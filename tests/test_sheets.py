@@ -1,5 +1,6 @@
 import io
 from datetime import date
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
@@ -8,6 +9,7 @@ from openpyxl.cell.text import InlineFont
 
 from redraft.errors import BadInput
 from redraft.sheets import read_sheet
+from tests.materials.test_course_zip import zipped
 
 
 def saved(book):
@@ -32,6 +34,23 @@ def test_a_workbooks_cells_are_read_as_they_are_shown():
         3: ["H2O", "True", "3"],
         5: ["", "", "last"],
     }
+
+
+def test_shared_strings_and_cells_that_name_no_place_are_read():
+    with ZipFile(io.BytesIO(saved(Workbook()))) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(
+        "<Override", f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/><Override', 1
+    )
+    parts["xl/sharedStrings.xml"] = f"<sst {space}><si><t>Kim</t></si><si><t>Name</t></si></sst>"
+    parts["xl/worksheets/sheet1.xml"] = (
+        f'<worksheet {space}><sheetData><row><c t="s"><v>1</v></c></row><row><c t="s"><v>0</v></c><c/>'
+        '<c><f>1+2</f><v>3</v></c><c t="str"><f>"B"</f><v>B</v></c></row></sheetData></worksheet>'
+    )
+
+    assert read_sheet("a.xlsx", zipped(parts), ["name"]).rows == {2: ["Kim", "", "3", "B"]}
 
 
 @pytest.mark.parametrize("far", ["XFD2", "A1048576"])

@@ -93,6 +93,7 @@ def _as_passage(source: Source) -> Passage:
         material_title=source.material_title or "",
         text=source.evidence,
         page_number=source.page_number,
+        printed_page=source.printed_page,
         location=source.location or "",
         transcribed=source.transcribed,
     )

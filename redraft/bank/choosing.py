@@ -11,10 +11,10 @@ from redraft.bank.queries import holding
 from redraft.bank.question import BankedQuestion
 from redraft.bank.search import load_questions
 from redraft.critics.overlap import Gist, repeats, reveals
+from redraft.languages.language import subtags_of
 from redraft.questions.blueprint import Row, Scope
 from redraft.questions.draft import Question
 from redraft.questions.identity import asked_id
-from redraft.questions.points import shared
 from redraft.questions.types import TYPES
 from redraft.questions.types.definition import AnswerShape
 from redraft.store.database import Database
@@ -183,13 +183,7 @@ async def _candidates(
 
 
 def _worth(question: Question, points: float | None) -> Question:
-    if not points:
-        return question
-    shares = shared(points, [row.points for row in question.rubric])
-    rubric = [
-        row.model_copy(update={"points": share}) for row, share in zip(question.rubric, shares, strict=True)
-    ]
-    return question.model_copy(update={"points": points, "rubric": rubric})
+    return TYPES[question.type].worth(question, points) if points else question
 
 
 def _usual_language(questions: Sequence[BankedQuestion]) -> str | None:
@@ -198,5 +192,7 @@ def _usual_language(questions: Sequence[BankedQuestion]) -> str | None:
 
 def _is_in(question: BankedQuestion, language: str | None) -> bool:
     """`en` and `en-GB` are one language, and the two scripts of Chinese are not."""
-    own, wanted = (tag.lower().replace("_", "-") for tag in (question.language, language or ""))
-    return not wanted or own == wanted or (own[:2] == wanted[:2] and (own[:2] != "zh" or wanted == "zh"))
+    if not language:
+        return True
+    own, wanted = subtags_of(question.language), subtags_of(language)
+    return own == wanted or (own[0] == wanted[0] and (own[0] != "zh" or wanted == ["zh"]))

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 
 from redraft.errors import BadInput
 from redraft.exchange.export.forms import shuffled, without_letters
+from redraft.materials.readers.cleaning import name_ranges
 from redraft.questions.draft import Question
 from redraft.questions.types.definition import AnswerShape
 from redraft.results.answers import Marker
@@ -60,13 +61,7 @@ def read_order(text: str, questions: int) -> list[int]:
 
 def listed(numbers: Iterable[int]) -> str:
     """With runs as ranges: `1-3, 7`."""
-    runs: list[list[int]] = []
-    for number in sorted(set(numbers)):
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1][1:] = [number]
-        else:
-            runs.append([number])
-    return ", ".join("-".join(map(str, run)) for run in runs)
+    return ", ".join(name_ranges(numbers))
 
 
 def columns(parts: Iterable[Part]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from redraft.critics.rules import skipped_rules
 from redraft.exchange.check.exam import OutsideExam
 from redraft.languages import language_of, language_of_request, told_language
+from redraft.languages.language import subtags_of
 from redraft.questions.draft import Item, Question
 from redraft.questions.evidence import Passage, Source, tokens_in
 from redraft.questions.plan import Brief, FirstDraft, Plan, Slot
@@ -67,7 +68,7 @@ def _language(exam: OutsideExam, material: Sequence[Passage]) -> str:
     taught = language_of("\n".join(passage.text for passage in material))
     asked = "\n".join(question.text for question in exam.questions)
     own = told_language(asked) or language_of_request(asked, taught, read_by_rule=False)
-    return taught if own[:2] == taught[:2] else own
+    return taught if subtags_of(own)[0] == subtags_of(taught)[0] else own
 
 
 def _subject(question: Question) -> str:

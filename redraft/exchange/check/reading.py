@@ -12,6 +12,7 @@ from redraft.exchange.check.readers.json_file import read_json
 from redraft.exchange.check.readers.xml_file import parsed
 from redraft.materials.readers.cleaning import decode
 from redraft.materials.readers.markup import tag_of
+from redraft.sheets import file_bytes
 
 MAX_BYTES = 20 * 2**20
 MAX_LINES = 20_000
@@ -20,12 +21,7 @@ _JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*\"|.*?^```json", re.DOT
 
 
 def read_exam(path: Path) -> OutsideExam:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    return exam_in(path.name, data)
+    return exam_in(path.name, file_bytes(path, MAX_BYTES))
 
 
 def exam_in(name: str, data: bytes) -> OutsideExam:

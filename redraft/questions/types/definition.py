@@ -9,9 +9,10 @@ from typing import Any, ClassVar
 from pydantic import BaseModel
 
 from redraft.errors import BadInput
-from redraft.questions.draft import Level, Question
+from redraft.questions.draft import Level, Question, RubricRow
 from redraft.questions.options import FEWEST_OPTIONS, LETTERS, USUAL_OPTIONS, key_letter, key_letters
 from redraft.questions.plan import Form, Idea
+from redraft.questions.points import shared
 
 
 class AnswerShape(StrEnum):
@@ -137,7 +138,13 @@ class TypeDefinition(ABC):
         return question.model_copy(update={"answer": answer})
 
     def worth(self, question: Question, points: float) -> Question:
-        return question.model_copy(update={"points": points})
+        """A rubric's rows share the points as they did before."""
+        shares = shared(points, [row.points for row in question.rubric])
+        rows = [
+            RubricRow(criterion=row.criterion, points=share)
+            for row, share in zip(question.rubric, shares, strict=True)
+        ]
+        return question.model_copy(update={"points": points, "rubric": rows})
 
     def denies(self, question: Question) -> bool:
         """Whether the key says that the material contradicts the question's text."""

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from redraft.errors import BadInput
 from redraft.questions.draft import Level, Question, RubricRow
 from redraft.questions.plan import Form
-from redraft.questions.points import read_points, shared
+from redraft.questions.points import read_points
 from redraft.questions.types.definition import AnswerShape, Fields, TypeDefinition, Written, numbered
 
 
@@ -58,15 +58,6 @@ on that cause", "weight": 1}, {"criterion": "Names a cost of each remedy", "weig
     shape = AnswerShape.TEXT
     rows = "rubric"
     row_parts = ("", ".points")
-
-    def worth(self, question: Question, points: float) -> Question:
-        """The rubric's rows share the points as they did before."""
-        shares = shared(points, [row.points for row in question.rubric])
-        rows = [
-            RubricRow(criterion=row.criterion, points=share)
-            for row, share in zip(question.rubric, shares, strict=True)
-        ]
-        return question.model_copy(update={"points": points, "rubric": rows})
 
     def own_fields(self, question: Question) -> dict[str, str]:
         fields: dict[str, str] = {}

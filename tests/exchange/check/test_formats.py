@@ -245,3 +245,10 @@ def test_moodles_own_bank_comes_in_and_survives_an_export(shared):
             assert str(keys(again)).replace("$", "") == str(keys(exam)).replace(r"\\(", "").replace(
                 r"\\)", ""
             )
+
+
+def test_a_sheets_total_is_no_question_and_full_width_points_count():
+    exam = read("exam.csv", "Question,Answer,Points\nWhat flows?,Lava,１．５\nTotal,,1.5")
+
+    assert [each.points for each in exam.questions] == [1.5]
+    assert "a total" in exam.left_out[0]

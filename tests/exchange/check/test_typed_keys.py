@@ -51,7 +51,7 @@ def answers(text, name="exam.txt"):
             "1.25 m",
             "as 1.25 m",
         ),
-        ("Which roots?\nAnswer: 2,5", "short_answer", "2,5", ""),
+        ("Which roots?\nAnswer: 2,5", "short_answer", "2,5", "two numbers or 2.5"),
         ("What is the symbol of fluorine\nAnswer: F", "short_answer", "F", ""),
         ("Give the symbol of oxygen.\nAnswer: O", "short_answer", "O", "read as text"),
         ("Ice, which is cold, sinks.\nAnswer: F", "true_false", "False", ""),

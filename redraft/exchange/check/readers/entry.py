@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase
@@ -154,7 +155,7 @@ class Entry:
 
 def decimal(written: str | None) -> float:
     try:
-        if math.isfinite(value := float((written or "").replace(",", "."))):
+        if math.isfinite(value := float(unicodedata.normalize("NFKC", written or "").replace(",", "."))):
             return value
     except ValueError:
         pass

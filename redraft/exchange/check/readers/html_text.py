@@ -9,6 +9,7 @@ from redraft.markup import Kind, pieces
 from redraft.materials.readers.document import fenced
 from redraft.materials.readers.equations import mathml
 from redraft.materials.readers.markup import Element, number, tag_of
+from redraft.materials.readers.numbering import numeral
 
 STRESS = "\ue000"
 """Stands before each word that is bold, underlined or highlighted, where that is asked for."""
@@ -114,10 +115,9 @@ def _verbatim(node: Element) -> str:
 def _bullet(items: Element, place: int) -> str:
     if items.tag == "ul":
         return "-"
-    lettered = items.get("type") in ("a", "A") and 0 < place <= 26
-    if items.get("type") in ("i", "I") and 0 < place <= 10:
-        return f"({['i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix', 'x'][place - 1]})"
-    return f"{chr(64 + place) if lettered else place}."
+    if items.get("type") in ("i", "I"):
+        return f"({numeral(place, 'roman')})"
+    return f"{numeral(place, 'upper-letter') if items.get('type') in ('a', 'A') else place}."
 
 
 def _with_dollars(text: str) -> str:

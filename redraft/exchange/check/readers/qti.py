@@ -1,10 +1,7 @@
 """QTI 1.2, as one file or as the package that Canvas exports."""
 
-import io
 import re
-import zlib
 from collections import defaultdict
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from redraft.errors import BadInput
 from redraft.exchange.check.readers.entries import Entries
@@ -12,6 +9,7 @@ from redraft.exchange.check.readers.entry import BLANK, Answer, Entry, Unreadabl
 from redraft.exchange.check.readers.xml_file import parsed
 from redraft.exchange.export.words import NOT_APPROVED
 from redraft.materials.readers.markup import Element, tag_of
+from redraft.materials.readers.zips import Zip
 from redraft.questions.options import truth_value
 
 ROOT = "questestinterop"
@@ -28,25 +26,15 @@ Scores = dict[str, dict[str, float]]
 
 
 def read_package(entries: Entries, data: bytes) -> None:
-    name = entries.file
-    try:
-        package = ZipFile(io.BytesIO(data))
-        if sum(member.file_size for member in package.infolist()) > MAX_UNPACKED_BYTES:
-            raise BadInput(f"{name} unpacks to over the limit of {MAX_UNPACKED_BYTES // 2**20} MB. Split it.")
-        has_quiz = False
-        for member in package.infolist():
-            if not member.filename.lower().endswith((".xml", ".qti", ".dat")):
-                continue
-            # zipfile unpacks other methods without a bound.
-            if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                raise BadZipFile
-            with package.open(member) as stream:
-                content = stream.read(member.file_size)
-            if ROOT.encode() in content[:5000]:
-                read(entries, parsed(f"{member.filename} in {name}", content))
-                has_quiz = True
-    except (BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise BadInput(f"{name} is damaged, or protected by a password. Export it again.") from error
+    name, has_quiz = entries.file, False
+    package = Zip(name, data, "the package")
+    if sum(member.file_size for member in package.members) > MAX_UNPACKED_BYTES:
+        raise BadInput(f"{name} unpacks to over the limit of {MAX_UNPACKED_BYTES // 2**20} MB. Split it.")
+    for member in package.members:
+        is_xml = member.filename.lower().endswith((".xml", ".qti", ".dat"))
+        if is_xml and ROOT.encode() in (content := package.unpack(member, name))[:5000]:
+            read(entries, parsed(f"{member.filename} in {name}", content))
+            has_quiz = True
     if not has_quiz:
         raise BadInput(f"{name} holds no QTI 1.2 quiz. Redraft does not read QTI 2 or 3: export it as 1.2.")
 

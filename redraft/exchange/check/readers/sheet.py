@@ -104,6 +104,8 @@ def _read_row(entry: Entry, row: dict[str, str], wrong: list[str]) -> None:
     entry.text, key = row["question"], row.get("answer", "")
     if not entry.text.strip("`"):
         raise Unreadable("it has no question")
+    if column_name(entry.text) in ("total", "sum", "合計", "合计", "합계") and not _options(row):
+        raise Unreadable("it is a total, not a question")
     entry.name, entry.idnumber, entry.notes = (row.get(name, "") for name in ("name", "id", "explanation"))
     entry.tags = [tag.strip() for tag in re.split("[,;]", row.get("tags", ""))]
     entry.number = int(row["number"]) if re.fullmatch(r"\d{1,9}", row.get("number", "")) else None

@@ -212,9 +212,7 @@ def _judge(entry: Entry, truth: str | None, key: str) -> None:
 
 
 def _as_number(entry: Entry, key: str) -> None:
-    # "2,5" may be two numbers, and "1/2" words.
-    is_list = shown_mark(key) == COMMA != stem_mark(entry.text)
-    if not key or len(key) > 100 or is_list or "/" in key.split()[0]:
+    if not key or len(key) > 100 or "/" in key.split()[0]:
         return
     unclear, typed = ambiguous(key), key
     if COMMA in unclear and _ASKS_THREE_DECIMALS.search(entry.text):
@@ -228,7 +226,11 @@ def _as_number(entry: Entry, key: str) -> None:
     except BadInput:
         pass
     else:
-        if not read.unit or read.unit in key.split()[1:2]:
-            entry.type = kind
-            entry.fields |= read.model_dump(include={"value", "tolerance", "unit", "answer"})
-            entry.lost += [f"Its key “{key}” was read as {read.answer}."] * (COMMA in unclear)
+        if read.unit and read.unit not in key.split()[1:2]:
+            return
+        if shown_mark(key) == COMMA != stem_mark(entry.text):
+            entry.lost.append(f"Its key stays text, since “{key}” may be two numbers or {read.answer}.")
+            return
+        entry.type = kind
+        entry.fields |= read.model_dump(include={"value", "tolerance", "unit", "answer"})
+        entry.lost += [f"Its key “{key}” was read as {read.answer}."] * (COMMA in unclear)
