@@ -11,18 +11,15 @@ from starter.web.api import (
     erasures,
     events,
     exports,
-    figures,
     imports,
     jobs,
     judgements,
-    material_pictures,
-    material_text,
     materials,
     results,
     reviews,
     spend,
 )
-from starter.web.api.checks import store_answers
+from starter.web.api.preconditions import store_answers
 from starter.web.api.site import Site
 from starter.web.credentials import Credentials
 from starter.web.errors import ErrorDocument, answer_errors
@@ -52,9 +49,6 @@ def create_app(site: Site) -> FastAPI:
     app.state.followers = Followers(lambda: app.state.stopping)
     for routes in (
         materials,
-        material_text,
-        material_pictures,
-        figures,
         jobs,
         events,
         reviews,

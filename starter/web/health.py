@@ -7,7 +7,7 @@ from fastapi import APIRouter, FastAPI
 from fastapi.responses import JSONResponse
 
 from redraft.errors import Unavailable
-from starter.web.api.checks import store_answers, temporal_answers
+from starter.web.api.preconditions import store_answers, temporal_answers
 from starter.web.api.site import Site, SiteDep
 
 PATHS = ("/healthz", "/readyz")

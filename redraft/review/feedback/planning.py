@@ -222,7 +222,7 @@ def _ids(numbers: list[int], seen: Draft, current: Draft) -> list[str]:
 
 def _about(words: str, draft: Draft) -> list[str]:
     wanted = set(terms(words))
-    shared = {item.id: len(wanted.intersection(terms(_subject(item)))) for item in draft.items}
+    shared = {item.id: len(wanted.intersection(terms(claim_of(item)))) for item in draft.items}
     most = max(shared.values())
     best = [item_id for item_id, count in shared.items() if count == most]
     if 2 * most < max(len(wanted), 1) or len(best) > 1:
@@ -230,5 +230,6 @@ def _about(words: str, draft: Draft) -> list[str]:
     return best
 
 
-def _subject(item: Item) -> str:
+def claim_of(item: Item) -> str:
+    """What an item says, without a question's wrong options."""
     return f"{item.text} {item.answer_text}" if isinstance(item, Question) else item.wording

@@ -9,7 +9,7 @@ from statistics import mode
 
 from redraft.critics.checked import CheckedDraft
 from redraft.jobs.request import MAX_QUESTIONS
-from redraft.questions.draft import Draft, Item, Level, Question, QuestionType, Section
+from redraft.questions.draft import Draft, Item, Level, QuestionType, Section
 from redraft.questions.evidence import Passage
 from redraft.questions.plan import Brief, Slot
 from redraft.questions.types import TYPES
@@ -17,7 +17,7 @@ from redraft.retrieval.choosing import Choice, choose_instead, choose_passages
 from redraft.retrieval.search import Closeness, Index
 from redraft.review.feedback.arranging import PASSAGES_SEARCHED, free_id
 from redraft.review.feedback.bounds import bounds_of
-from redraft.review.feedback.planning import clarify
+from redraft.review.feedback.planning import claim_of, clarify
 from redraft.review.parse import Intent, Parse, Strategy, TargetField
 from redraft.writing.briefing import QUESTION_TOKENS
 from redraft.writing.request_rules import parse_as_one
@@ -169,9 +169,8 @@ def _find_evidence(brief: Brief, items: list[Item], material: Sequence[Passage])
     """The best other passages come first. The old ones stay, as another of their sentences may serve."""
     index = Index([passage for passage in material if passage.teachable])
     for item in items:
-        claim = f"{item.text} {item.answer_text}" if isinstance(item, Question) else item.wording
         cited = {source.passage_id for source in item.sources}
-        found = [each for each in index.search(claim, PASSAGES_SEARCHED) if each.id not in cited]
+        found = [each for each in index.search(claim_of(item), PASSAGES_SEARCHED) if each.id not in cited]
         brief.passages |= {passage.id: passage for passage in found}
         slot = brief.slot(item.id)
         slot.passage_ids = list(dict.fromkeys([*(passage.id for passage in found), *slot.passage_ids]))

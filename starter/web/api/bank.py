@@ -8,7 +8,8 @@ from redraft.bank.assembly import Assembly
 from redraft.bank.question import Found, Search
 from redraft.review.document import JobDocument
 from starter.client import bank
-from starter.web.api.checks import STARTS_WORK, KeyedJobId
+from starter.web.api.parameters import KeyedJobId
+from starter.web.api.preconditions import STARTS_WORK
 from starter.web.api.site import SiteDep
 
 router = APIRouter(tags=["bank"])

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Depends
 from pydantic import Field
 
 from redraft.erasure.target import Erasure, Target
-from starter.web.api.checks import can_work
+from starter.web.api.preconditions import can_work
 from starter.web.api.site import SiteDep
 
 router = APIRouter(tags=["erasures"])

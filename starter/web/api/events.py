@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from redraft.jobs.records import load_job
-from starter.web.api.checks import JobId
+from starter.web.api.parameters import JobId
 from starter.web.api.site import SiteDep
 
 router = APIRouter(tags=["jobs"])

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from redraft.exchange.export import MAX_FORMS, MAX_JOBS, Exported, Format
 from redraft.exchange.export.printing import Printing
-from starter.web.api.checks import Id, Version
+from starter.web.api.parameters import Id, Version
 from starter.web.api.site import SiteDep
 
 # Proxies refuse a response whose headers pass 4 kB.

@@ -17,8 +17,8 @@ from redraft.questions.plan import FirstDraft
 from redraft.review.document import JobDocument
 from redraft.settings.sections import Mode
 from starter.client.checks import request_to, start_from
-from starter.web.api.checks import KeyedJobId, can_work
-from starter.web.api.materials import name_of
+from starter.web.api.parameters import KeyedJobId, name_of
+from starter.web.api.preconditions import can_work
 from starter.web.api.site import Site, SiteDep
 
 router = APIRouter(tags=["imports"], dependencies=[Depends(can_work)])

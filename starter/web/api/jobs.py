@@ -15,8 +15,8 @@ from redraft.writing.blueprint.files import blueprint_in
 from redraft.writing.estimate import Estimate
 from starter.client.estimates import estimate_job
 from starter.client.results import Listing
-from starter.web.api.checks import STARTS_WORK, Id, KeyedJobId, Version, sound_json
-from starter.web.api.materials import name_of
+from starter.web.api.parameters import Id, KeyedJobId, Version, name_of
+from starter.web.api.preconditions import STARTS_WORK, sound_json
 from starter.web.api.site import SiteDep
 
 MAX_SEARCH_CHARACTERS = 200

@@ -5,7 +5,8 @@ from fastapi import APIRouter
 from redraft.judging.judgement import Judgement, JudgeRequest
 from redraft.judging.queries import load_judgement
 from redraft.spaces import id_in
-from starter.web.api.checks import STARTS_WORK, Id
+from starter.web.api.parameters import Id
+from starter.web.api.preconditions import STARTS_WORK
 from starter.web.api.site import SiteDep
 
 router = APIRouter(tags=["judge"])

@@ -9,8 +9,8 @@ from starlette.formparsers import MultiPartParser
 from redraft.results.repair import Repair
 from redraft.results.report import MAX_FILE_BYTES, Results
 from redraft.review.actions import Number
-from starter.web.api.checks import STARTS_WORK, Id
-from starter.web.api.materials import name_of
+from starter.web.api.parameters import Id, name_of
+from starter.web.api.preconditions import STARTS_WORK
 from starter.web.api.site import SiteDep
 
 # An upload past this size goes to a temporary file, and students' names are not to touch the disk.

@@ -8,7 +8,8 @@ from redraft.jobs.records import load_job
 from redraft.review.actions import Approve, Edit, Feedback, Number, Reject, Take
 from redraft.review.document import JobDocument
 from redraft.settings.access import SpaceRole
-from starter.web.api.checks import STARTS_WORK, Id, JobId, KeyedJobId
+from starter.web.api.parameters import Id, JobId, KeyedJobId
+from starter.web.api.preconditions import STARTS_WORK
 from starter.web.api.site import SiteDep
 
 router = APIRouter(prefix="/jobs/{job_id}", tags=["review"], dependencies=STARTS_WORK)

@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from redraft.exchange.check.reading import ENDINGS
-from redraft.materials.formats import READERS
+from redraft.exchange.check.reading import ENDINGS as EXAM_ENDINGS
+from redraft.materials.formats import ENDINGS
 from redraft.materials.queries import list_materials
 from starter.web.api.site import SiteDep
 from starter.web.pages.rendering import page
@@ -17,6 +17,6 @@ async def import_page(site: SiteDep) -> HTMLResponse:
     return page(
         "import.html",
         materials=await list_materials(site.database),
-        exam_endings=ENDINGS,
-        endings=list(READERS),
+        exam_endings=EXAM_ENDINGS,
+        endings=ENDINGS,
     )

@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from redraft.review.document_queries import job_document
 from starter.client.material_pages import pages_of_quote
-from starter.web.api.checks import JobId
+from starter.web.api.parameters import JobId
 from starter.web.api.site import SiteDep
 from starter.web.pages.rendering import page
 from starter.web.pages.sheet import sheet_of

@@ -8,7 +8,7 @@ from redraft.errors import NotFound
 from redraft.results.queries import latest_results
 from redraft.review.document_queries import job_document
 from redraft.review.queries import version_drafts
-from starter.web.api.checks import JobId
+from starter.web.api.parameters import JobId
 from starter.web.api.site import SiteDep
 from starter.web.pages.rendering import page
 

@@ -21,8 +21,8 @@ from redraft.settings.access import SpaceRole
 from redraft.settings.sections import DisplayType, Role
 from redraft.spaces import id_in
 from redraft.store.database import Database
-from starter.web.api.checks import Id, JobId
 from starter.web.api.jobs import MAX_SEARCH_CHARACTERS
+from starter.web.api.parameters import Id, JobId
 from starter.web.api.site import Site, SiteDep
 from starter.web.pages.chart import chart_of
 from starter.web.pages.rendering import page

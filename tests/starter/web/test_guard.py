@@ -157,7 +157,7 @@ async def test_a_store_that_is_locked_or_broken_is_unavailable(visit, home, monk
     with closing(sqlite3.connect(home / "redraft.db", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         with monkeypatch.context() as hurried:
-            hurried.setattr("starter.web.api.checks.PROBE_SECONDS", 0.5)
+            hurried.setattr("starter.web.api.preconditions.PROBE_SECONDS", 0.5)
             assert (await http.post("/v1/jobs", json=JOB)).status_code == 503
         other.execute("ALTER TABLE orchestration_jobs RENAME TO gone")
         other.execute("COMMIT")

@@ -9,7 +9,7 @@ function signedOut() {
 }
 
 // The API's own messages are in English on every page.
-export function failure({ status }, { error }) {
+function failure({ status }, { error }) {
   if (status === 401) return signedOut();
   return error?.message
     ? Object.assign(new Error(error.message), { lang: "en" })
@@ -17,35 +17,36 @@ export function failure({ status }, { error }) {
 }
 
 // Another tab may have switched spaces, so each call names the space that this page shows.
-export const fetchInSpace = (url, options = {}) =>
-  fetch(url, { ...options, headers: { ...options.headers, "Redraft-Space": document.body.dataset.space } });
-
-export async function request(url, options) {
-  const response = await fetchInSpace(url, options).catch(() => {
-    throw new Error(_("Redraft cannot be reached. What you typed is still here: try again once it runs."));
+export async function request(url, options = {}, ifUnreachable = _("Redraft cannot be reached. What you typed is still here: try again once it runs.")) {
+  const headers = { ...options.headers, "Redraft-Space": document.body.dataset.space };
+  const response = await fetch(url, { ...options, headers }).catch(() => {
+    throw new Error(ifUnreachable);
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   throw Object.assign(failure(response, body), { status: response.status, reason: body.error?.reason });
 }
 
-export async function post(url, body, more = {}) {
-  const headers = { "Content-Type": "application/json", ...more };
-  return (await request(url, { method: "POST", headers, body: JSON.stringify(body) })).json();
+// A form's data is sent as it is, and anything else as JSON.
+export async function post(url, body, headers = {}, ifUnreachable = undefined) {
+  const sent = body instanceof FormData ? { headers, body } : { headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) };
+  return (await request(url, { method: "POST", ...sent }, ifUnreachable)).json();
 }
 
-export async function postFile(url, file) {
+export function postFile(url, file, ifUnreachable = undefined) {
   const body = new FormData();
   body.append("file", file);
-  return (await request(url, { method: "POST", body })).json();
+  return post(url, body, {}, ifUnreachable);
 }
+
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 const keys = new Map();
 
 // The same body gives the same job: for as long as this page is open, and after a reload if no answer came.
 export async function postOnce(url, body) {
   const name = `unanswered ${url} ${JSON.stringify(body)}`;
-  const key = keys.get(name) ?? sessionStorage.getItem(name) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const key = keys.get(name) ?? sessionStorage.getItem(name) ?? newKey();
   keys.set(name, key);
   sessionStorage.setItem(name, key);
   const job = await post(url, body, { "Idempotency-Key": key });

@@ -1,20 +1,20 @@
 // Keeps the picked questions through searches and pages, and has the HTTP API assemble them.
 
-import { failure, fetchInSpace } from "./api.js";
+import { newKey, pageOf, post } from "./api.js";
+import { element } from "./view.js";
 import { _, languageOf, ngettext } from "./words.js";
 
 const PICKS = `bank${document.body.dataset.reader}`;
 const form = document.getElementById("bank-assemble");
 const title = document.getElementById("bank-title");
 const problem = document.getElementById("bank-problem");
-const element = (name, properties) => Object.assign(document.createElement(name), properties);
 const stored = () => JSON.parse(sessionStorage.getItem(PICKS)) ?? { picks: [], title: "" };
 
 // An order that is sent again unchanged keeps its key, and so gives the same job.
 function change(work) {
   const order = stored();
   work(order);
-  sessionStorage.setItem(PICKS, JSON.stringify({ ...order, key: crypto.getRandomValues(new Uint32Array(4)).join("-") }));
+  sessionStorage.setItem(PICKS, JSON.stringify({ ...order, key: newKey() }));
   problem.hidden = true;
   show();
 }
@@ -51,17 +51,11 @@ function show() {
 
 async function assemble() {
   const order = stored();
-  const response = await fetchInSpace("/v1/assemblies", {
-    method: "POST",
-    headers: { "Content-Type": "application/json", "Idempotency-Key": order.key },
-    body: JSON.stringify({ pick: order.picks.map(({ id }) => id), title: order.title.trim() || null }),
-  }).catch(() => {
-    throw new Error(_("Redraft cannot be reached. Your picks are kept: try again once it runs."));
-  });
-  const body = await response.json().catch(() => ({}));
-  if (!response.ok) throw failure(response, body);
+  const body = { pick: order.picks.map(({ id }) => id), title: order.title.trim() || null };
+  const unreachable = _("Redraft cannot be reached. Your picks are kept: try again once it runs.");
+  const job = await post("/v1/assemblies", body, { "Idempotency-Key": order.key }, unreachable);
   sessionStorage.removeItem(PICKS);
-  location.assign(`/jobs/${encodeURIComponent(body.job_id)}`);
+  location.assign(pageOf(job));
 }
 
 for (const box of document.querySelectorAll("[data-pick]")) {

@@ -1,24 +1,17 @@
 // Sends an exam to the HTTP API. An import leads to its job, and a check is reported beside the form.
 
-import { failure, fetchInSpace } from "./api.js";
+import { newKey, pageOf, post, postFile } from "./api.js";
 import { element } from "./view.js";
 import { _, languageOf } from "./words.js";
 
 const [form, refusal, report, busy] = ["import", "refusal", "report", "busy"].map((id) => document.getElementById(id));
 
+const UNSENT = _("The file could not be sent. If you have changed it, choose it again; else see that Redraft runs.");
+
 // The same form, sent again, gives the same job.
 let key;
 // Material that is dropped while other work goes on waits its turn.
 let queue = Promise.resolve();
-
-async function send(url, body, headers) {
-  const response = await fetchInSpace(url, { method: "POST", body, headers }).catch(() => {
-    throw new Error(_("The file could not be sent. If you have changed it, choose it again; else see that Redraft runs."));
-  });
-  const answer = await response.json().catch(() => ({}));
-  if (response.ok) return answer;
-  throw failure(response, answer);
-}
 
 const attempt = (words, work) => (queue = queue.then(() => run(words, work)));
 
@@ -33,16 +26,16 @@ async function run(words, work) {
   }
 }
 
-async function addMaterial(file) {
-  const body = new FormData();
-  body.append("file", file);
-  const { material_id: value, title, file_name, warnings } = await send("/v1/materials", body);
+function showMaterial({ material_id: value, title, file_name, warnings }) {
   form.querySelector(`[value="${CSS.escape(value)}"]`)?.closest("li").remove();
   const tick = element("input", { type: "checkbox", name: "unique_content_id", value, checked: true });
   const notes = warnings.map((warning) => element("small", { className: "warning", lang: "en" }, warning));
   const words = element("span", {}, title, " ", element("small", { className: "quiet" }, file_name), ...notes);
   document.getElementById("materials").prepend(element("li", {}, element("label", {}, tick, words)));
 }
+
+// A ZIP gives a list.
+const addMaterial = async (file) => [await postFile("/v1/materials", file, UNSENT)].flat().forEach(showMaterial);
 
 function verdict({ question_number, question_text, is_passed, checked_by, findings }) {
   const values = { number: question_number };
@@ -97,10 +90,10 @@ form.addEventListener("submit", (event) => {
     if (action !== "import" && !body.has("unique_content_id")) {
       throw new Error(_("A check needs the course material. Add a file, or tick one in the list."));
     }
-    if (action === "check") return showReport(await send("/v1/checks", body));
+    if (action === "check") return showReport(await post("/v1/checks", body, {}, UNSENT));
     body.set("fix", action === "fix");
-    key ??= crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const job = await send("/v1/imports", body, { "Idempotency-Key": `${key}-${action}` });
-    location.assign(`/jobs/${encodeURIComponent(job.job_id)}`);
+    key ??= newKey();
+    const job = await post("/v1/imports", body, { "Idempotency-Key": `${key}-${action}` }, UNSENT);
+    location.assign(pageOf(job));
   });
 });

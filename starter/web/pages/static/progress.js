@@ -1,7 +1,7 @@
 // Follows a job at work. A draft that is being read is not followed: it must not change under the reader's eyes.
 
 import { request } from "./api.js";
-import { main } from "./view.js";
+import { element, main } from "./view.js";
 import { _ } from "./words.js";
 
 const STEPS = {
@@ -20,12 +20,9 @@ const STATES = { written: _("written"), checked: _("checked"), being_repaired: _
 let events;
 
 function showQuestions(items) {
-  const rows = items.map(({ number, text, state }) => {
-    const row = Object.assign(document.createElement("li"), { value: number });
-    const words = Object.assign(document.createElement("bdi"), { textContent: text });
-    row.append(words, " ", Object.assign(document.createElement("small"), { textContent: STATES[state] }));
-    return row;
-  });
+  const rows = items.map(({ number, text, state }) =>
+    element("li", { value: number }, element("bdi", {}, text), " ", element("small", {}, STATES[state])),
+  );
   document.getElementById("ready").replaceChildren(...rows);
 }
 

@@ -1,27 +1,21 @@
-"""What the routes share: the shape of an id, and the checks that come before anything is begun."""
+"""What is asked of the store, Temporal and the body before anything is begun."""
 
 import asyncio
-import hashlib
 from collections.abc import Callable, Coroutine
 from datetime import timedelta
-from typing import Annotated, Any
+from typing import Any
 
 import sqlalchemy as sa
-from fastapi import Depends, Header, HTTPException, Query, Request
-from pydantic import StringConstraints
+from fastapi import Depends, HTTPException, Request
 from pydantic_core import from_json
 from temporalio.api.workflowservice.v1 import GetSystemInfoRequest
 
 from redraft.errors import BadInput, StoreDown
-from redraft.spaces import id_in
 from redraft.store.tables import jobs
 from starter.client.liveness import naming_outage
 from starter.web.api.site import SiteDep
 
 PROBE_SECONDS = 5
-
-Id = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
-Version = Annotated[int | None, Query(ge=1, le=1_000_000, description="An earlier version to give.")]
 
 
 async def store_answers(site: SiteDep) -> None:
@@ -58,22 +52,6 @@ async def sound_json(request: Request) -> None:
         raise BadInput(f"body: not valid JSON: {error}") from None
 
 
-async def _keyed_id(
-    key: Annotated[
-        Id | None, Header(alias="Idempotency-Key", description="The same key gives the same job.")
-    ] = None,
-) -> str | None:
-    # A key may hold characters that an id cannot. The client puts the space's prefix before it.
-    return f"job-{hashlib.sha256(key.encode()).hexdigest()[:20]}" if key else None
-
-
-async def _whole_id(site: SiteDep, job_id: Id) -> str:
-    return id_in(site.database.space, job_id)
-
-
-JobId = Annotated[str, Depends(_whole_id)]
-"""The path's `job_id` with its space's prefix, for a route that reads the store itself."""
-KeyedJobId = Annotated[str | None, Depends(_keyed_id)]
 STARTS_WORK = [Depends(sound_json), Depends(can_work)]
 
 

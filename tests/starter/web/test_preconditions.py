@@ -9,12 +9,12 @@ from redraft.settings.loading import load_settings
 from redraft.store.database import open_database
 from starter.client.connection import Connection, connect_embedded
 from starter.embedded.server import TUNING
-from starter.web.api.checks import store_answers, temporal_answers
+from starter.web.api.preconditions import store_answers, temporal_answers
 from tests.temporal import running_server
 
 
 async def test_a_store_that_answers_others_is_busy_and_not_down(monkeypatch):
-    monkeypatch.setattr("starter.web.api.checks.PROBE_SECONDS", 0.5)
+    monkeypatch.setattr("starter.web.api.preconditions.PROBE_SECONDS", 0.5)
     async with open_database(load_settings()) as database:
         turn = asyncio.Event()
         with monkeypatch.context() as queue:
