@@ -1,5 +1,8 @@
 """Someone's own exam, through the API and on its page."""
 
+from pathlib import Path
+from zipfile import ZipFile
+
 from playwright.async_api import expect
 
 from tests.stand_in.critics import script_critics
@@ -48,7 +51,9 @@ async def test_an_exam_is_checked_and_then_fixed_on_the_page(page, served):
     await button(page, "Only check it").click()
     await expect(page.get_by_role("alert")).to_contain_text("needs the course material")
 
-    await page.set_input_files("#course", LESSON)
+    with ZipFile("course.zip", "w") as course:
+        course.write(LESSON, LESSON.name)
+    await page.set_input_files("#course", Path("course.zip").resolve())
     await expect(page.locator("#materials :checked")).to_have_count(1)
     await button(page, "Only check it").click()
     await expect(page.get_by_role("heading", name="1 of 2 failed")).to_be_focused()
