@@ -53,6 +53,8 @@ def for_each_file(request: JobRequest, selections: list[str], left_out: list[str
 
 def together(estimates: Sequence[Estimate]) -> Estimate:
     """The limits are for each job."""
+    if len(estimates) == 1:
+        return estimates[0]
     costs = [each.cost_usd for each in estimates if each.cost_usd is not None]
     whole = estimates[0].model_copy(
         update={
