@@ -151,9 +151,22 @@ class TooLong(ModelError):
     kind = "too_long"
 
 
+_CAUGHT_AS: dict[str, type[RedraftError]] = {
+    each.kind: family
+    for family, members in [
+        (BadInput, [OverCeiling]),
+        (Refused, [OtherProvider, JobExists, OverBudget]),
+        (Unavailable, [MissingKey]),
+        (ModelError, [ModelBusy, BadReply, TooLong]),
+        (CostLimit, []),
+    ]
+    for each in (family, *members)
+}
+
+
 def error_of(kind: str, message: str) -> RedraftError:
-    """The error that a workflow reported, on the caller's side."""
-    error = (BadInput if kind in (BadInput.kind, OverCeiling.kind) else RedraftError)(message)
+    """The error that a workflow reported, on the caller's side, in the class that a program would catch."""
+    error = _CAUGHT_AS.get(kind, RedraftError)(message)
     error.kind = kind
     return error
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from starter.client import AsyncRedraft, BadInput, NotFound, Redraft
+from redraft.errors import error_of
+from starter.client import AsyncRedraft, BadInput, ModelError, NotFound, Redraft, Refused
 
 MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
 
@@ -46,3 +47,17 @@ def test_the_blocking_client_has_every_method():
 def test_a_wrong_call_raises_an_error_that_names_the_cause(call, error, words):
     with Redraft() as client, pytest.raises(error, match=words):
         call(client)
+
+
+@pytest.mark.parametrize(
+    ("kind", "family"),
+    [
+        ("over_budget", Refused),
+        ("other_provider", Refused),
+        ("bad_reply", ModelError),
+        ("over_ceiling", BadInput),
+    ],
+)
+def test_what_a_worker_refuses_is_raised_in_the_class_that_the_manual_names(kind, family):
+    error = error_of(kind, "Why.")
+    assert isinstance(error, family) and error.kind == kind
