@@ -10,15 +10,14 @@ from functools import partial
 
 from temporalio.client import Client
 
-from activities.histories import delete_runs, failed_starts, find_runs, has_closed
+from activities.histories import closed_start, delete_runs, failed_starts, find_runs
 from redraft.erasure.choosing import choose, choose_expired
-from redraft.erasure.holdings import Start
 from redraft.erasure.rows import count_rows, delete_rows, finish, shut_out
 from redraft.erasure.target import Erasure, Target
 from redraft.errors import NotFound
 from redraft.jobs.space_rules import space_rules
 from redraft.research.experiments.queries import load_experiment
-from redraft.spaces import id_in, prefix_of, space_of
+from redraft.spaces import id_in, prefix_of
 from redraft.store.database import Database
 
 Choice = Callable[[], Awaitable[Erasure]]
@@ -39,20 +38,9 @@ async def erase(client: Client, database: Database, target: Target) -> Erasure:
 
 async def _choice(client: Client, database: Database, target: Target) -> Choice:
     """A request that was refused has a history and no record, so Temporal is asked before any is deleted."""
-    starts = [] if target.job else await failed_starts(client, database.space)
-    return partial(_choose, client, database, target, starts)
-
-
-async def _choose(client: Client, database: Database, target: Target, starts: list[Start]) -> Erasure:
-    try:
-        return await choose(database, target, starts)
-    except NotFound:
-        job_id = target.job
-        if not (
-            job_id and space_of(job_id) == database.space and await has_closed(client, job_id, "RedraftJob")
-        ):
-            raise
-        return Erasure(space=database.space, jobs=[job_id])
+    space = database.space
+    starts = await (closed_start(client, space, target.job) if target.job else failed_starts(client, space))
+    return partial(choose, database, target, starts)
 
 
 async def erase_expired(client: Client, database: Database, days: float | None, now: datetime) -> Erasure:

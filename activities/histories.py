@@ -19,6 +19,7 @@ from activities.interceptor import HEARTBEAT_SECONDS
 from redraft.erasure.holdings import Start
 from redraft.errors import MissingKey, Unavailable
 from redraft.spaces import space_of
+from redraft.store.tables import jobs, judgements
 
 T = TypeVar("T")
 
@@ -28,6 +29,7 @@ STEP_STOPS_SECONDS = HEARTBEAT_SECONDS + 3
 WAIT_SECONDS = 300
 POLL_SECONDS = 0.2
 _IDS_A_QUERY = 20
+_TABLES = {"RedraftJob": jobs, "RedraftJudge": judgements}
 # Visibility stores escape other signs each in their own way, so a query holds only an id's beginning.
 _PLAIN = re.compile(r"[\w./-]*", re.ASCII)
 
@@ -77,12 +79,12 @@ async def delete_runs(client: Client, ids: Collection[str], prefix: str = "") ->
 
 async def failed_starts(client: Client, space: str) -> list[Start]:
     """The users and materials that the space's failed runs were started with. Their input may be anything."""
-    query = "WorkflowType = 'RedraftJob' AND ExecutionStatus IN ('Failed', 'Canceled', 'Terminated')"
+    query = f"WorkflowType IN {tuple(_TABLES)} AND ExecutionStatus IN ('Failed', 'Canceled', 'Terminated')"
     starts = []
     async for run in client.list_workflows(query):
         if space_of(run.id) == space and (given := await _unless_gone(_input_of(client, run))) is not None:
             request = {name: _texts(given.get(name)) for name in ("user_id", "unique_content_id")}
-            starts.append(Start(run.id, request, run.start_time))
+            starts.append(Start(run.id, request, run.start_time, _TABLES[run.workflow_type]))
     return starts
 
 
@@ -105,9 +107,12 @@ def _texts(value: object) -> list[str]:
     return [str(each) for each in (value if isinstance(value, list) else [value]) if each is not None]
 
 
-async def has_closed(client: Client, workflow_id: str, workflow_type: str) -> bool:
-    latest = await _describe(client, Run(workflow_id, ""))
-    return bool(latest and latest.workflow_type == workflow_type and latest.close_time)
+async def closed_start(client: Client, space: str, workflow_id: str) -> list[Start]:
+    """The space's closed job or judgement of this id, if Temporal has one."""
+    run = await _describe(client, Run(workflow_id, "")) if space_of(workflow_id) == space else None
+    if not (run and run.close_time and run.workflow_type in _TABLES):
+        return []
+    return [Start(run.id, {}, run.start_time, _TABLES[run.workflow_type])]
 
 
 async def _end(client: Client, run: Run) -> bool:

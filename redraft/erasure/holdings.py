@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from redraft.jobs.records import open_job_ids
 from redraft.jobs.request import Selection
+from redraft.jobs.senders import JUDGEMENT
 from redraft.store import tables
 from redraft.store.database import Database
 from redraft.store.tables import drafts, experiments, first_drafts, jobs, judgements, results, senders, trail
@@ -46,11 +47,12 @@ class Work:
 
 
 class Start(NamedTuple):
-    """An attempt to start a job, which may have been refused before there was a record."""
+    """An attempt to start a job or a judgement, which may have been refused before there was a record."""
 
     job_id: str
     request: dict[str, Any]
     at: datetime
+    table: sa.Table = jobs
 
 
 @dataclass
@@ -75,7 +77,7 @@ class Holdings:
 
 
 async def load_holdings(database: Database, starts: Sequence[Start] = ()) -> Holdings:
-    """A job that has no record is known by its senders, and by its `starts` in Temporal."""
+    """Work that has no record is known by its senders, and by its `starts` in Temporal."""
     works: dict[str, Work] = {}
     followers: dict[str, set[str]] = defaultdict(set)
     for row in await database.rows(sa.select(*judgements.c["id", "created_at", "running"])):
@@ -96,12 +98,17 @@ async def load_holdings(database: Database, starts: Sequence[Start] = ()) -> Hol
         if row["experiment"] in experiment_ids:
             followers[row["experiment"]].add(job_id)
             followers[job_id].add(row["experiment"])
-    sent = [
-        Start(row["job_id"], {"user_id": [row["identity"], row["user_id"]]}, row["created_at"])
-        for row in await database.rows(sa.select(senders))
-    ]
+    sent = []
+    for row in await database.rows(sa.select(senders)):
+        if row["id"] == JUDGEMENT:
+            refused = Work(judgements, [], row["created_at"])
+            works.setdefault(row["job_id"], refused).identity = row["identity"]
+        else:
+            sent.append(
+                Start(row["job_id"], {"user_id": [row["identity"], row["user_id"]]}, row["created_at"])
+            )
     for start in [each for each in [*sent, *starts] if each.job_id not in works]:
-        unrecorded = works.setdefault(start.job_id, Work(jobs, [], start.at))
+        unrecorded = works.setdefault(start.job_id, Work(start.table, [], start.at))
         unrecorded.requests.append(start.request)
         unrecorded.last_active = max(unrecorded.last_active, start.at)
     for table in (drafts, trail, results):

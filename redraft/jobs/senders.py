@@ -16,6 +16,8 @@ from redraft.store.database import Database
 from redraft.store.tables import senders
 
 CANCEL = "cancel"
+JUDGEMENT = "judgement"
+"""This sender stays: nothing else tells an erasure whose judgement it is, or whose was refused."""
 
 
 def start_id(request: JobRequest) -> str:

@@ -42,7 +42,8 @@ def evaluate(
             redraft.complete(connection.client())
         database, dollars = redraft.asynchronous.database, max_cost or settings.max_cost_usd
         stated = bool(max_cost) or "max_cost_usd" in settings.model_fields_set
-        budget = SharedBudget(database, partial(judge, connection), dollars, settings.max_tokens, stated)
+        judge_one = partial(judge, connection, database, redraft.asynchronous.actor())
+        budget = SharedBudget(database, judge_one, dollars, settings.max_tokens, stated)
         report = redraft.complete(measure_judge(rows, requests, budget, pairs=pairs))
     if not report.n:
         raise CostLimit(f"The cost limit was reached before one row was judged. {_RAISE}")

@@ -333,7 +333,7 @@ class AsyncRedraft(BaseClient):
 
         request = checked_request(request, self.settings)
         with self.connect(own_setup=True) as connection:
-            return await judge(connection, self.space, request)
+            return await judge(connection, self.database, self.actor(), request)
 
     async def ingest(self, files: Files) -> builtins.list[MaterialInfo]:
         """Stores every file that can be read, and then raises for the first that cannot."""

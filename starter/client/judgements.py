@@ -2,12 +2,15 @@
 
 import secrets
 
+from redraft.identity import Actor
 from redraft.jobs.endpoints import endpoints_of
+from redraft.jobs.senders import JUDGEMENT, leave_sender
 from redraft.judging.judgement import Judgement, JudgeRequest
 from redraft.judging.panel import check_models, judges_for
 from redraft.settings.loading import Settings
 from redraft.settings.sections import Role
 from redraft.spaces import id_in
+from redraft.store.database import Database
 from starter.client.connection import Connection
 from starter.client.following import result_of, see_through, start_workflow
 
@@ -31,11 +34,12 @@ def checked_request(request: JudgeRequest, settings: Settings) -> JudgeRequest:
     return request
 
 
-async def judge(connection: Connection, space: str, request: JudgeRequest) -> Judgement:
-    judgement_id = id_in(space, f"judgement-{secrets.token_hex(8)}")
+async def judge(connection: Connection, database: Database, actor: Actor, request: JudgeRequest) -> Judgement:
+    judgement_id = id_in(database.space, f"judgement-{secrets.token_hex(8)}")
     summary = f"Pick the best of {request.solve or len(request.candidates or [])} candidate(s)"
     given = request.model_dump(mode="json", exclude_unset=True)
     await connection.client()
+    await leave_sender(database, judgement_id, JUDGEMENT, actor)
     judgement: Judgement = await see_through(
         connection,
         judgement_id,

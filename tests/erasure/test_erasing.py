@@ -2,6 +2,7 @@ import asyncio
 import json
 import stat
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from pathlib import Path
 from uuid import uuid4
 from zipfile import ZipFile
@@ -23,12 +24,14 @@ from redraft.jobs.records import find_job
 from redraft.jobs.request import JobRequest
 from redraft.jobs.senders import find_sender, start_id
 from redraft.jobs.space_rules import SpaceRules, save_space_rules
+from redraft.judging.judgement import JudgeRequest
 from redraft.review.document_queries import job_document
 from redraft.settings.loading import Settings
 from redraft.store import tables
 from redraft.store.database import open_database
 from starter.client.connection import Connection
 from starter.client.jobs import start_job
+from starter.client.judgements import judge
 from tests.classroom import ingest_file, until
 from tests.workflows.test_experiment import run as run_experiment
 
@@ -188,8 +191,9 @@ async def test_an_erasure_cut_short_at_any_step_finishes_and_frees_the_id(
     assert afresh.status == "completed" and PHRASE not in afresh.model_dump_json()
 
 
-async def test_a_refused_request_is_erased_though_it_has_no_record(classroom, client, database):
-    job = await classroom.start_raw({"prompt": PHRASE})
+@pytest.mark.parametrize("workflow", ["RedraftJob", "RedraftJudge"])
+async def test_a_refused_request_is_erased_though_it_has_no_record(classroom, client, database, workflow):
+    job = await classroom.start_raw({"prompt": PHRASE}, workflow=workflow)
     with pytest.raises(WorkflowFailureError):
         await job.result()
 
@@ -236,6 +240,28 @@ async def test_a_refused_request_goes_with_its_proved_sender(classroom, client, 
     assert (await erase(client, database, Target(user="oidc:ada"))).jobs == [job_id]
 
     assert await histories_with(client, job_id, "") == await tables_with(database, "oidc:ada") == set()
+
+
+async def test_judgements_go_with_their_sender_whether_reached_or_refused(
+    classroom, client, database, monkeypatch
+):
+    monkeypatch.setattr("starter.client.following.TASK_QUEUE", classroom.queue)
+    await classroom.start_worker()
+    connection = Connection(Settings(**classroom.settings), print, None, client)
+    request = JudgeRequest(problem=PHRASE, candidates=[{"text": "42"}], strategy="vote")
+    ada, ben = Actor("oidc:ada"), Actor("oidc:ben")
+    reached, others = [await judge(connection, database, each, request) for each in (ada, ben)]
+    with pytest.raises(BadInput, match="ceiling"):
+        await judge(connection, database, ada, request.model_copy(update={"max_cost_usd": Decimal(26)}))
+    found = await preview(client, database, Target(user="oidc:ada"))
+    assert (found.jobs, len(found.judgements)) == ([], 2) and reached.judgement_id in found.judgements
+    assert all([await histories_with(client, each, PHRASE) for each in found.judgements])
+
+    await erase(client, database, Target(user="oidc:ada"))
+
+    assert not any([await histories_with(client, each, "") for each in found.judgements])
+    assert not await tables_with(database, "oidc:ada") | await tables_with(database, reached.judgement_id)
+    assert await histories_with(client, others.judgement_id, PHRASE)
 
 
 async def test_a_user_leaves_other_peoples_jobs(classroom, client, database):

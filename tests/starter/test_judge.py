@@ -72,6 +72,11 @@ async def test_the_commands_show_a_winner_or_a_fault_and_cancel(beside_serve, se
     assert "Winner: #1" in shown
     assert redraft.json("report", "bias", *space) == in_space != redraft.json("report", "bias")
 
+    candidates = [{"text": text, "correct": text == "42"} for text in ("48", "42")]
+    (redraft.folder / "rows.jsonl").write_text(json.dumps(CONTEST | {"candidates": candidates}))
+    measured = redraft.json("eval", "judge", "rows.jsonl", "--strategy", "tournament", *space)
+    assert measured["strategies"]["tournament"]["accuracy"] == 1
+
     stand_in.latency, before = lambda *_: 600, len(stand_in.calls)
     solving = redraft.start("solve", "6 times 7?", "--json")
     until(lambda: len(stand_in.calls) > before)
