@@ -12,8 +12,8 @@ from redraft.retrieval.search import Closeness, Index, Match, fuse
 from redraft.text import CJK_RUN, sentences, terms
 
 _CUES = in_any_language(MaterialCues(also=r"\s&\s|[,;、，]"))
-_LIST = re.compile(_CUES.also, re.IGNORECASE)
-_FRAMING = re.compile(_CUES.framing, re.IGNORECASE)
+_LIST = f"(?i){_CUES.also}"
+_FRAMING = f"(?i){_CUES.framing}"
 _MOST_EXAMINED = 400
 
 
@@ -24,7 +24,7 @@ def passages_on(
     index = Index(passages)
     found = []
     for topic in topics:
-        parts = [_matches(part, index, passages) for part in _LIST.split(topic) if terms(part)]
+        parts = [_matches(part, index, passages) for part in re.split(_LIST, topic) if terms(part)]
         matches = [match for part in parts for match in part] if parts and all(parts) else []
         matches = matches or (_matches(topic, index, passages) if len(parts) > 1 else [])
         best = dict(sorted(matches, key=lambda match: match[1]))
@@ -36,7 +36,7 @@ def passages_on(
 
 def _matches(topic: str, index: Index, passages: Sequence[Passage]) -> list[Match]:
     subject = unicodedata.normalize("NFKC", topic)
-    subject = bare if terms(bare := _FRAMING.sub(" ", subject)) else subject
+    subject = bare if terms(bare := re.sub(_FRAMING, " ", subject)) else subject
     if len(lone := subject.strip()) == 1 and CJK_RUN.match(lone):
         # A word of one character is no pair, so the tests below cannot see it.
         counts = [(passage, f"{passage.heading}{passage.text}".count(lone)) for passage in passages]

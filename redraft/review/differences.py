@@ -3,8 +3,6 @@
 import re
 from itertools import groupby
 
-from rapidfuzz.distance import Indel
-
 Span = tuple[int, int]
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
@@ -13,6 +11,8 @@ _WORD = re.compile(r"[^\W\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000
 
 def differences(before: str, after: str) -> tuple[list[Span], list[Span]]:
     """Where words went from the first, and where words came into the second."""
+    from rapidfuzz.distance import Indel
+
     steps = Indel.editops(_WORD.findall(before), _WORD.findall(after))
     gone = {step.src_pos for step in steps if step.tag == "delete"}
     come = {step.dest_pos for step in steps if step.tag == "insert"}

@@ -7,9 +7,6 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-import yaml
-from dotenv import dotenv_values
-
 from redraft.errors import BadInput, did_you_mean
 
 Location = tuple[str, ...]
@@ -58,6 +55,10 @@ def read_sources(names: dict[str, Location]) -> Sources:
     text = _read(path) if os.path.exists(path) and not path.is_dir() else ""  # noqa: PTH110 - never raises
 
     def in_force(*, interpolate: bool) -> dict[str, str]:
+        if not text:
+            return {}
+        from dotenv import dotenv_values
+
         values = dotenv_values(stream=StringIO(text), interpolate=interpolate)
         return _filled({name: value for name, value in values.items() if name not in os.environ})
 
@@ -106,6 +107,10 @@ def _config(variables: dict[str, str]) -> SettingsFile:
     named = variables.get("REDRAFT_CONFIG")
     path = Path(os.path.expanduser(named or "redraft.yaml"))  # noqa: PTH111
     text = _read(path, " Check REDRAFT_CONFIG." if named else "") if named or path.exists() else ""
+    if not text:
+        return SettingsFile(path, text, {})
+    import yaml
+
     try:
         values = yaml.safe_load(text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 from pydantic import BaseModel
-from rapidfuzz import fuzz
 
 from redraft.critics.verdict import Outcome, Verdict
 from redraft.errors import BadInput
@@ -118,6 +117,8 @@ def _keyed(question: Question, key: str) -> Question:
 
 def _reworded(question: Question, proposed: Mending, *, keeps_claim: bool) -> dict[str, object]:
     """At most half of the options change. With `keeps_claim`, no stem is bent to fit a doubted key."""
+    from rapidfuzz import fuzz
+
     changes: dict[str, object] = {}
     text, old = proposed.question_text, question.options or {}
     if text and not keeps_claim and (fuzz.ratio(text, question.text) >= LEAST_ALIKE or not question.text):

@@ -15,7 +15,7 @@ MOST_BYTES = 60 * 2**20
 """Of one material's pictures, as they are stored."""
 
 _MOST_USES = 2
-_NO_DESCRIPTION = re.compile(
+_NO_DESCRIPTION = (
     r"(?i)\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|webp)\W*$|^(?:https?|file):|^[a-z]:\\|^\W*\w{0,12}\W*\d*$"
     r"(?<![\u2e80-\ud7af]{4})|\b(?:logo|icon|clip ?art|banner|decorative)s?\b|標誌|徽标|로고"
     # Office guesses at a picture's content by itself, and says so.
@@ -44,7 +44,7 @@ def worth_keeping(pictures: Iterable[Embedded], left_out: list[str]) -> Iterator
     uses, seen, size = Counter(each.source for each in pictures), set(), 0
     for each in pictures:
         alt_text = " ".join(each.found.alt_text[:2000].split())
-        found = replace(each.found, alt_text="" if _NO_DESCRIPTION.search(alt_text) else alt_text)
+        found = replace(each.found, alt_text="" if re.search(_NO_DESCRIPTION, alt_text) else alt_text)
         is_figure = found.caption or (found.alt_text and uses[each.source] <= _MOST_USES)
         if not is_figure or (each.source, each.crop) in seen:
             continue

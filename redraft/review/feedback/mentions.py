@@ -11,8 +11,8 @@ _ORDINALS = {word: value for language in LANGUAGES for word, value in language.o
 _CUES = in_any_language(
     MentionCues(digits=r"(?<![\d.])\d{1,3}(?!\d|[.,]\d{3}|\.\d)", to="[-–~]", few=r"\d{1,2}")
 )
-_ENDS = re.compile(f"(?P<first>{_CUES.first})|{_CUES.last}")
-_TOKEN = re.compile(rf"(?P<to>{_CUES.to})|(?P<nth>{any_of(_ORDINALS)}|\d+){_CUES.after_ordinal}?|{NUMBER}")
+_ENDS = f"(?P<first>{_CUES.first})|{_CUES.last}"
+_TOKEN = rf"(?P<to>{_CUES.to})|(?P<nth>{any_of(_ORDINALS)}|\d+){_CUES.after_ordinal}?|{NUMBER}"
 
 
 def read_mentions(text: str) -> tuple[list[int], str]:
@@ -30,14 +30,14 @@ def read_mentions(text: str) -> tuple[list[int], str]:
 
     for language in LANGUAGES:
         text = language.hide_numbers(text)
-    rest = re.sub(_CUES.named, named, _ENDS.sub(end, text))
+    rest = re.sub(_CUES.named, named, re.sub(_ENDS, end, text))
     return list(dict.fromkeys(item for item in items if item)), rest
 
 
 def _numbers(mention: str) -> list[int]:
     numbers: list[int] = []
     ranging = False
-    for token in _TOKEN.finditer(re.sub(r"(?<=\d) ?-", "~", mention)):
+    for token in re.finditer(_TOKEN, re.sub(r"(?<=\d) ?-", "~", mention)):
         if token["to"]:
             ranging = True
             continue

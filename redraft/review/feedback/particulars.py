@@ -10,10 +10,10 @@ from redraft.questions.style import Detail, Style, Tone
 from redraft.review.feedback.cues import CUES
 from redraft.review.parse import Intent, Operation, TargetField
 
-_ABOUT = re.compile(CUES.about, re.IGNORECASE)
-_TOPIC = re.compile(CUES.topic, re.IGNORECASE)
+_ABOUT = f"(?i){CUES.about}"
+_TOPIC = f"(?i){CUES.topic}"
 _UNITS = {unit: size for language in LANGUAGES for unit, size in language.length_units.items()}
-_LIMIT = re.compile(f"({NUMBER}) ?{CUES.counter}?({'|'.join(_UNITS)})")
+_LIMIT = f"({NUMBER}) ?{CUES.counter}?({'|'.join(_UNITS)})"
 _TONES = [
     (Tone.NEUTRAL, CUES.neutral),
     (Tone.FORMAL, f"{CUES.excess}{CUES.casual}|{CUES.too_casual}"),
@@ -60,14 +60,14 @@ def field_of(plain: str, intent: Intent) -> TargetField:
 
 def subjects_of(text: str) -> tuple[str, list[str]]:
     """The words that pick an item out, and the subjects to turn to, as the person wrote them."""
-    picked = _ABOUT.search(text)
+    picked = re.search(_ABOUT, text)
     about = captured(picked) if picked else ""
-    named = ("".join(groups).strip() for groups in _TOPIC.findall(_ABOUT.sub(";", text, count=1)))
+    named = ("".join(groups).strip() for groups in re.findall(_TOPIC, re.sub(_ABOUT, ";", text, count=1)))
     return about, [topic for topic in named if not re.fullmatch(CUES.no_topic, topic, re.IGNORECASE)]
 
 
 def style_of(plain: str, intent: Intent) -> Style:
-    limit = None if intent is Intent.ADD_DETAIL else _LIMIT.search(plain)
+    limit = None if intent is Intent.ADD_DETAIL else re.search(_LIMIT, plain)
     length = (
         value_of(limit[1]) * next(_UNITS[unit] for unit in _UNITS if re.match(unit, limit[2])) if limit else 0
     )
