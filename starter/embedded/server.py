@@ -1,12 +1,14 @@
 """A Temporal dev server on a file, in a process session of its own so that Ctrl-C does not reach it."""
 
+import json
 import os
 import socket
 import subprocess
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 from pydantic import BaseModel, ValidationError
@@ -17,11 +19,13 @@ from redraft.jobs.status import Attribute
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 60
 STOP_SECONDS = 5
-RETENTION = "2160h"
+RETENTION_DAYS = 90
 # Where `redraft serve` offers the Web UI and its codec, on its own port.
 UI_PATH = "/temporal"
 CODEC_PATH = "/codec"
 
+_RETAIN = {"config": {"workflowExecutionRetentionTtl": f"{RETENTION_DAYS * 86_400}s"}}
+_IN_USE = {"database_is_new": False}
 _LISTENERS = ("port", "ui-port", "http-port", "metrics-port")
 TUNING = (
     "--sqlite-pragma=journal_mode=WAL",
@@ -57,6 +61,8 @@ class Server(BaseModel):
     database: Path
     ports: dict[str, int]
     flags: tuple[str, ...] = ()
+    # Until a server has been ready on it, the database holds no job, and may lack some of its tables.
+    database_is_new: bool = False
 
     @property
     def address(self) -> str:
@@ -86,29 +92,40 @@ def remembered_server(folder: Path) -> Server | None:
     return server if server.database == _database(folder) else None
 
 
+def start_ahead(program: Path, folder: Path) -> None:
+    """Starts a server for `start_server` to adopt, unless one runs, and does not wait for it."""
+    earlier = remembered_server(folder)
+    if not (earlier and earlier.process()):
+        _spawn(program, folder, _free_ports(earlier.ports if earlier else {}, None))
+
+
 def start_server(program: Path, folder: Path, port: int | None = None) -> Server:
-    """Adopts the server that a killed process left on `folder`, or starts one. Returns when it answers."""
+    """Adopts the server on `folder`, such as a killed process leaves, or starts one. Waits for it."""
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     earlier = remembered_server(folder)
     if earlier and earlier.process():
-        if (
-            earlier.flags == _WEB
-            and port in (None, earlier.ports["port"])
-            and _becomes_ready(program, earlier)
-        ):
-            return earlier
+        if earlier.flags == _WEB and port in (None, earlier.ports["port"]) and _becomes_ready(earlier):
+            return _remember(earlier.model_copy(update=_IN_USE), folder)
         stop_server(earlier)
     # Another program can take a port between its choice and the server's start.
     for preferred in (earlier.ports if earlier else {}, {}):
         server = _spawn(program, folder, _free_ports(preferred, port))
         with ExitStack() as unless_ready:
             unless_ready.callback(stop_server, server)
-            if _becomes_ready(program, server):
+            if _becomes_ready(server):
                 unless_ready.pop_all()
-                return server
+                return _remember(server.model_copy(update=_IN_USE), folder)
+        # Temporal makes its tables only in a file that is not there yet, and may have died halfway.
+        if server.database_is_new:
+            for ending in ("-wal", "-shm", ""):
+                Path(f"{server.database}{ending}").unlink(missing_ok=True)
+    raise not_started(program, folder)
+
+
+def not_started(program: Path, folder: Path) -> Unavailable:
     log = folder / "server.log"
     last = log.read_text(errors="replace").strip().rpartition("\n")[2][:200]
-    raise Unavailable(f"The Temporal server ({program}) did not start: {last or 'no output'}\nSee {log}.")
+    return Unavailable(f"The Temporal server ({program}) did not start: {last or 'no output'}\nSee {log}.")
 
 
 def stop_server(server: Server) -> None:
@@ -162,7 +179,9 @@ def _environment() -> dict[str, str]:
 
 
 def _spawn(program: Path, folder: Path, ports: dict[str, int]) -> Server:
-    command = [str(program), "server", "start-dev", f"--ip={LOOPBACK}", _file_flag(_database(folder))]
+    database, earlier = _database(folder), remembered_server(folder)
+    is_new = not database.exists() or bool(earlier and earlier.database_is_new)
+    command = [str(program), "server", "start-dev", f"--ip={LOOPBACK}", _file_flag(database)]
     command += [*TUNING, *_WEB, *(f"--{name}={number}" for name, number in ports.items())]
     command += [f"--search-attribute={attribute}=Keyword" for attribute in Attribute]
     with (folder / "server.log").open("wb") as log:
@@ -183,24 +202,45 @@ def _spawn(program: Path, folder: Path, ports: dict[str, int]) -> Server:
     # The thread holds the handle while the server runs, and collects its status so that no zombie stays.
     threading.Thread(target=process.wait, daemon=True).start()
     server = Server(
-        pid=process.pid, started=process.create_time(), database=_database(folder), ports=ports, flags=_WEB
+        pid=process.pid,
+        started=process.create_time(),
+        database=database,
+        ports=ports,
+        flags=_WEB,
+        database_is_new=is_new,
     )
+    return _remember(server, folder)
+
+
+def _remember(server: Server, folder: Path) -> Server:
     scratch = folder / "server.json.new"
     scratch.write_text(server.model_dump_json())
     scratch.replace(folder / "server.json")
     return server
 
 
-def _becomes_ready(program: Path, server: Server) -> bool:
-    """Lengthens the retention of closed histories from a day, which also proves that the server answers."""
-    command = [str(program), "operator", "namespace", "update", "--namespace=default"]
-    command += [f"--retention={RETENTION}", f"--address={server.address}", "--command-timeout=5s"]
-    command += ["--client-connect-timeout=5s", "--disable-config-file"]
+def _becomes_ready(server: Server) -> bool:
+    """Lengthens the retention of closed histories from a day, once the server has its search attributes."""
     deadline = time.monotonic() + START_SECONDS
     while server.process() and time.monotonic() < deadline:
-        with socket.socket() as probe:
-            listening = probe.connect_ex((LOOPBACK, server.ports["port"])) == 0
-        if listening and not subprocess.run(command, capture_output=True, env=_environment()).returncode:
+        known = _ask(server, "search-attributes") or {}
+        # Both are changes to the namespace, and the server ends if its own is refused.
+        if set(Attribute) <= set(known.get("customAttributes", ())) and _ask(server, "update", _RETAIN):
             return True
-        time.sleep(0.01)
+        time.sleep(0.02)
     return False
+
+
+def _ask(server: Server, path: str, body: object = None) -> dict[str, Any] | None:
+    """By the server's HTTP API, which needs neither the SDK nor a second process. None without an answer."""
+    from http.client import HTTPConnection, HTTPException
+
+    with (
+        closing(HTTPConnection(LOOPBACK, server.ports["http-port"], timeout=5)) as api,
+        suppress(OSError, HTTPException, ValueError),
+    ):
+        method, sent = ("POST", json.dumps(body)) if body else ("GET", None)
+        api.request(method, f"/api/v1/namespaces/default/{path}", sent)
+        with api.getresponse() as answer:
+            return dict(json.load(answer)) if answer.status == 200 else None
+    return None

@@ -19,7 +19,7 @@ from redraft.spaces import DEFAULT_SPACE
 from starter.embedded.launch import Notify, dismiss_background, ready_program, setup_digest
 from starter.embedded.roster import ANY_HOST, TAKEOVER, Host, Roster
 from starter.embedded.sealing.openings import begin_record, set_open
-from starter.embedded.server import Server, start_server, stop_server
+from starter.embedded.server import Server, not_started, start_server, stop_server
 
 if TYPE_CHECKING:
     from temporalio.client import Client
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from redraft.store.database import Database
 
 TICK_SECONDS = 0.25
+CONNECT_TRIES = 4
 
 # What runs in front of the worker, given the address of Temporal's Web UI. It starts last and stops first.
 Front = Callable[["Client", "Database", str | None], AbstractAsyncContextManager[None]]
@@ -73,6 +74,14 @@ async def run_host(
             import_module("starter.operations.working")
         server = starting.result()
 
+        async def start_again_if_dead() -> None:
+            nonlocal server
+            if not server.process():
+                log.warning("server_died", pid=server.pid)
+                server = await asyncio.to_thread(start, server.ports["port"])
+
+        from temporalio.service import RPCError
+
         from redraft.store.database import open_database
         from starter.client.connection import connect_embedded
         from starter.client.jobs import any_at_work
@@ -81,8 +90,17 @@ async def run_host(
         metrics_address = None if host.background else settings.metrics_address
         # Whoever stops a background process waits for it, to take its place or to be done.
         grace = 0 if host.background else settings.shutdown_seconds
-        client = await connect_embedded(server.address, roster.home, metrics_address=metrics_address)
-        await set_open(client, roster.home, is_open=port is not None)
+        # The server answers before all its parts have started, and one of those may still end it.
+        for tries_left in reversed(range(CONNECT_TRIES)):
+            await start_again_if_dead()
+            try:
+                client = await connect_embedded(server.address, roster.home, metrics_address=metrics_address)
+                await set_open(client, roster.home, is_open=port is not None)
+                break
+            except (RPCError, RuntimeError) as error:
+                if not tries_left:
+                    raise not_started(program, roster.folder) from error
+                await asyncio.sleep(TICK_SECONDS)
         # The command that launched it may be erasing its own space, which opening would list again.
         own = settings.model_copy(update={"space": DEFAULT_SPACE}) if host.background else settings
         async with (
@@ -98,9 +116,7 @@ async def run_host(
             retirement = _Retirement(roster, host, settings.idle_seconds)
             # A home that was deleted has no record of its host.
             while not stop.is_set() and (recorded := roster.recorded()) and recorded.pid == host.pid:
-                if not server.process():
-                    log.warning("server_died", pid=server.pid)
-                    server = await asyncio.to_thread(start, server.ports["port"])
+                await start_again_if_dead()
                 if host.background and await retirement.is_due(partial(any_at_work, client, database)):
                     break
                 await asyncio.sleep(TICK_SECONDS)
