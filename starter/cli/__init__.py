@@ -21,6 +21,7 @@ from starter.cli.erase import erase
 from starter.cli.experiment import experiment
 from starter.cli.export import export
 from starter.cli.init import doctor, init, trust
+from starter.cli.opening import OWN_PROCESS
 from starter.cli.output import BAD_INPUT, FAILED, INTERRUPTED, print_error
 from starter.cli.results import results
 from starter.cli.space_flag import taking_space
@@ -96,7 +97,12 @@ def main(argv: list[str] | None = None) -> NoReturn:
             stream.reconfigure(errors="backslashreplace")
     try:
         with taking_space(typer.main.get_command(app)) as command:
-            status = command(args=arguments or ["--help"], prog_name="redraft", standalone_mode=False)
+            status = command(
+                args=arguments or ["--help"],
+                prog_name="redraft",
+                standalone_mode=False,
+                obj=OWN_PROCESS if argv is None else None,
+            )
         if sys.stdout:
             sys.stdout.flush()
     except Exception as error:

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from starter.client.blocking import Redraft
     from starter.client.connection import Connection
 
+OWN_PROCESS = object()
+"""The context's `obj` where the process is the command's alone, and no other program called `main`."""
+
 
 @contextmanager
 def client(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from starter.cli.jobs import print_interrupted, print_job
-from starter.cli.opening import client
+from starter.cli.opening import OWN_PROCESS, client
 from starter.cli.output import FAILED, Json, Materials, Mode, flag, notify, print_json, say, visible
 from starter.cli.space_flag import as_typed
 
@@ -17,6 +17,7 @@ ReviewTimeout = Annotated[str | None, flag("SECONDS", "How long the draft waits 
 
 
 def run(
+    context: typer.Context,
     materials: Materials,
     prompt: Annotated[
         str | None,
@@ -63,6 +64,7 @@ def run(
     from starter.cli.flags import blueprint_of, options_of
     from starter.client.connection import open_connection
     from starter.client.requests import checked_id, job_request, new_job_id
+    from starter.operations.forking import fork_background
 
     if prompt is None and blueprint is None and not row:
         raise BadInput(
@@ -88,10 +90,14 @@ def run(
         debug_mode=debug,
     )
     # The host starts while this process imports and reads, unless a flag is wrong or a path seems so.
-    job_request(prompt, options)
+    request = job_request(prompt, options)
     job_id = new_job_id() if job_id is None else checked_id(job_id, "id", new=True)
-    with open_connection(load_settings(), notify, own_setup=True) as connection:
-        if not estimate and all(os.path.lexists(Selection.parse(name).name) for name in materials):
+    settings = load_settings()
+    needs_host = not estimate and all(os.path.lexists(Selection.parse(name).name) for name in materials)
+    if needs_host and context.obj is OWN_PROCESS:
+        fork_background(settings, notify, request.prompt)
+    with open_connection(settings, notify, own_setup=True) as connection:
+        if needs_host:
             connection.warm_up()
         with client(connection, make_space=True) as redraft:
             if each and not estimate:

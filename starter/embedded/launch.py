@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import BinaryIO
 
 import psutil
 from pydantic import BaseModel, SecretStr
@@ -67,6 +68,15 @@ def ready_program(settings: Settings, notify: Notify) -> Path:
     return find_program(settings)
 
 
+def open_log(roster: Roster) -> BinaryIO:
+    """For a background process that is about to start."""
+    with roster.gate:
+        roster.failure.unlink(missing_ok=True)
+        if roster.log.exists() and roster.log.stat().st_size > LOG_BYTES:
+            roster.log.replace(roster.log.with_suffix(".log.1"))
+    return private_file(roster.log).open("ab")
+
+
 class Launcher:
     """Keeps a host running. With `own_setup`, a background process has to have these very settings."""
 
@@ -115,12 +125,7 @@ class Launcher:
         )
 
     def _spawn(self) -> subprocess.Popen[bytes]:
-        log = self.roster.log
-        with self.roster.gate:
-            self.roster.failure.unlink(missing_ok=True)
-            if log.exists() and log.stat().st_size > LOG_BYTES:
-                log.replace(log.with_suffix(".log.1"))
-        with private_file(log).open("ab") as output:
+        with open_log(self.roster) as output:
             # It inherits this environment and folder, so it reads the same settings and no key is passed.
             # -P keeps a `worker.py` or `workflows/` in that folder from being imported for Redraft's.
             return subprocess.Popen(
@@ -167,8 +172,12 @@ def stop_background(home: Path) -> bool:
     """Ends the background process, or the server that a killed one left. Says whether either ran."""
     roster = Roster(home)
     stopped = dismiss_background(roster)
+    return stop_unhosted_server(roster) or stopped
+
+
+def stop_unhosted_server(roster: Roster) -> bool:
     with roster.gate:
         if not roster.host() and (server := remembered_server(roster.folder)) and server.process():
             stop_server(server)
             return True
-    return stopped
+    return False

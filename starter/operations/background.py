@@ -17,6 +17,8 @@ def main(home: Path, setup: str) -> int:
     if not roster.become_host(host):
         return 0
 
+    import_structlog()
+
     import asyncio
 
     from redraft.logs import configure_logging
@@ -36,6 +38,16 @@ def main(home: Path, setup: str) -> int:
         roster.failure.write_text(str(error), encoding="utf-8")
         return BAD_INPUT_STATUS if isinstance(error, BadInput) else 1
     return 0
+
+
+def import_structlog() -> None:
+    """Without Rich, which it loads wherever it can, for tracebacks in colour that no log here has."""
+    hidden = sys.modules.setdefault("rich", None) is None  # type: ignore[arg-type]
+    try:
+        import structlog  # noqa: F401
+    finally:
+        if hidden:
+            del sys.modules["rich"]
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from temporalio.client import Client
 
 from redraft.settings.loading import Settings
 from redraft.store.database import Database
+from starter.operations.collector import spare_what_is_loaded
 from starter.operations.schedule import schedule_chores
 from starter.operations.sweep import keep_sweeping
 from worker import running_worker
@@ -23,6 +24,7 @@ async def at_work(
 ) -> AsyncIterator[None]:
     # While a thread computes, the event loop waits this long after each statement: by default, 5 ms.
     sys.setswitchinterval(0.0005)
+    spare_what_is_loaded()
     async with running_worker(client, settings, database, grace_seconds=grace_seconds):
         chores = [
             asyncio.create_task(schedule_chores(client)),

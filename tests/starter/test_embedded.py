@@ -1,7 +1,24 @@
+import os
+import re
+import sys
+
+import psutil
 import pytest
 
+from redraft.settings.loading import load_settings
+from starter.embedded.program import find_program
 from starter.embedded.server import Server
 from tests.starter.commands import JOB, until
+
+NOT_FOR_A_JOB_WITH_NO_MODEL = {
+    *("alembic", "asyncpg", "babel", "bm25s", "docx", "fastapi", "genai_prices", "httpx", "httpx2", "jinja2"),
+    *("numpy", "openai", "openpyxl", "PIL", "pypdfium2", "ragas", "rapidfuzz", "scipy", "typst", "yaml"),
+    *("redraft.bank", "redraft.exchange.check", "redraft.results", "rich.traceback", "starter.web"),
+}
+
+
+def imported(output):
+    return set(re.findall(r"^import time:.*\| +(\S+)$", output, re.MULTILINE))
 
 
 def test_commands_that_overlap_share_one_host_which_stops_when_idle(redraft):
@@ -22,8 +39,25 @@ def test_commands_that_overlap_share_one_host_which_stops_when_idle(redraft):
     assert not redraft.host, "commands that only read start nothing"
 
 
+def check_a_cold_run(redraft):
+    """It loads only what its job needs, and on Linux only once. The host keeps nothing of the command's."""
+    (redraft.folder / "worker.py").write_text("raise SystemExit('The teacher has a worker.py of her own.')")
+    status, _, errors = redraft.finish(redraft.start(*JOB, "--json", PYTHONPROFILEIMPORTTIME="1"))
+    log = (redraft.home / "background.log").read_text()
+    in_command, in_host = imported(errors), imported(log)
+
+    assert status == 0 and "Traceback" not in log
+    assert "sqlalchemy" in in_command and "workflows" in in_host
+    assert not (in_command | in_host) & NOT_FOR_A_JOB_WITH_NO_MODEL
+    if sys.platform == "linux":
+        assert not in_host & {"pydantic", "sqlalchemy", "temporalio"}
+    host = psutil.Process(redraft.host.pid)
+    assert os.getsid(host.pid) == host.pid and JOB[-1] not in " ".join(host.cmdline())
+    (redraft.folder / "worker.py").unlink()
+
+
 def test_a_killed_hosts_server_is_adopted_and_other_settings_restart_the_host(redraft):
-    redraft.json(*JOB)
+    check_a_cold_run(redraft)
     orphan = redraft.server
     redraft.kill_host()
 
@@ -57,6 +91,32 @@ def test_a_server_that_cannot_start_is_named(redraft, script, status):
     error = redraft.json(*JOB, status=status, REDRAFT_TEMPORAL_PROGRAM=str(program))["error"]
 
     assert str(program) in error["message"]
+
+
+def test_a_command_that_is_killed_as_it_starts_leaves_no_server(redraft):
+    command = redraft.start(*JOB, REDRAFT_IDLE_SECONDS="0.1")
+    until(lambda: redraft.server)
+
+    command.kill()
+
+    until(lambda: not redraft.server.process())
+
+
+def test_a_server_that_dies_as_it_starts_is_started_again(redraft):
+    """First with its tables not yet made, and then when it has answered once."""
+    program = redraft.folder / "temporal"
+    first_time = "[ -e died ] || { touch died temporal.db; exit 2; }"
+    program.write_text(f'#!/bin/sh\n{first_time}\nexec "{find_program(load_settings())}" "$@"\n')
+    program.chmod(0o755)
+    host = redraft.start("worker", REDRAFT_TEMPORAL_PROGRAM=str(program))
+    until(lambda: host.poll() or (redraft.server and not redraft.server.database_is_new))
+    answered = redraft.server
+
+    answered.process().kill()
+
+    assert answered.address in host.stdout.readline()
+    until(lambda: redraft.server.pid != answered.pid)
+    assert redraft.server.address == answered.address and host.poll() is None
 
 
 def test_a_stranger_with_the_servers_old_process_id_is_not_taken_for_it(redraft):

@@ -44,7 +44,8 @@ def read_openings(home: Path) -> Openings:
 
 def begin_record(home: Path) -> None:
     """Before the server starts, since it makes the file that tells a release's home from a new one."""
-    _write(home, read_openings(home))
+    if not is_sealed(home):
+        _write(home, read_openings(home))
 
 
 async def set_open(client: "Client", home: Path, *, is_open: bool) -> None:
