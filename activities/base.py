@@ -4,20 +4,22 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from activities.interceptor import step_database
 from activities.search_attributes import AttributeProbe
+from redraft.critics.loop import Round
 from redraft.critics.queries import load_draft
 from redraft.errors import BadInput, NotFound, error_of
 from redraft.jobs.allowance import Allowance, allowance_of
+from redraft.jobs.budgets import check_month, cost_limit, set_limits
 from redraft.jobs.endpoints import check_endpoints, check_providers
-from redraft.jobs.ledger import check_month, cost_limit, set_limits
-from redraft.jobs.records import JobRecord
+from redraft.jobs.records import JobRecord, load_job
 from redraft.jobs.request import Endpoint
 from redraft.jobs.settings import JobSettings
 from redraft.jobs.status import Account
-from redraft.jobs.tasks import load_output
+from redraft.jobs.tasks import load_output, shared_output
 from redraft.llm.gateway import Gateway, Model
 from redraft.llm.prices import charge, require_prices
 from redraft.materials.scope import load_scope
@@ -50,6 +52,12 @@ class Activities:
 
     def activities(self) -> list[Callable[..., Any]]:
         return [getattr(self, name) for name in vars(type(self)) if not name.startswith("_")]
+
+    async def round_records(self, round: Round) -> tuple[JobRecord, Brief]:
+        """The job as the round's first step found it, and the brief. Its steps share both, only to read."""
+        name = JobRecord, round.budget_id, round.brief_id, round.base_id
+        job = await self.database.remembered(name, partial(load_job, self.database, round.job_id))
+        return job, await shared_output(self.database, round.brief_id, Brief)
 
     def model(self, job: JobRecord, role: Role, budget_id: str, task_id: str) -> Model | None:
         """The role's model, or None in a job that has none for it. Raises OtherProvider."""

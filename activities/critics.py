@@ -21,14 +21,14 @@ from redraft.critics.checking import with_gaps_marked, with_rules
 from redraft.critics.critic import Submission
 from redraft.critics.loop import Round, Standing, standing
 from redraft.critics.parts import item_critic_batches, needs_whole_draft, passed_alone
-from redraft.critics.queries import load_draft, save_best_draft, save_draft
+from redraft.critics.queries import save_best_draft, save_draft, shared_draft
 from redraft.critics.registry import CRITICS
 from redraft.critics.replacing import replacements
 from redraft.critics.verdict import Verdict, Verdicts
 from redraft.jobs.progress import note_progress, ready_items
-from redraft.jobs.records import JobRecord, load_job
+from redraft.jobs.records import JobRecord
 from redraft.jobs.status import ItemState, Progress
-from redraft.jobs.tasks import Task, load_output, recorded, with_output
+from redraft.jobs.tasks import Task, recorded, with_output
 from redraft.questions.plan import Brief
 from redraft.settings.sections import Role
 from redraft.store.database import Database
@@ -36,7 +36,7 @@ from redraft.store.database import Database
 
 async def judged_draft(database: Database, job: JobRecord, settling: KeepBestInput) -> CheckedDraft:
     """The round's draft with what its critics said."""
-    checked = await load_draft(database, settling.record_id("draft"))
+    checked = await shared_draft(database, settling.record_id("draft"))
     return with_gaps_marked(await with_critiques(database, checked, settling.critic_tasks), job.terms.engine)
 
 
@@ -71,10 +71,10 @@ class CriticActivities(Activities):
 
     @CRITIQUE.defn
     async def critique(self, given: CritiqueInput) -> CritiqueResult:
-        job = await load_job(self.database, given.job_id)
-        brief = await load_output(self.database, given.brief_id, Brief)
-        checked = await load_draft(self.database, given.part_id or given.record_id("draft"))
-        await note_progress(self.database, job, Progress(step="checking", iteration=given.iteration))
+        job, brief = await self.round_records(given)
+        checked = await shared_draft(self.database, given.part_id or given.record_id("draft"))
+        if not given.part_id:
+            await note_progress(self.database, job, Progress(step="checking", iteration=given.iteration))
         task_id, writer = _task_id(given, given.critic, given.item_ids), checked.writers[given.item_ids[0]]
         task = Task(task_id, job.id, f"{given.critic}_critic", given.iteration, writer)
         async with recorded(self.database, task):
@@ -106,18 +106,17 @@ class CriticActivities(Activities):
             mixed = await self._with_rules(job, brief, base, keep_best(base, best, repairs))
             best = with_gaps_marked(mixed, job.terms.engine)
         now = datetime.now(UTC)
-        best.iterations.append(
-            Iteration(
-                number=settling.iteration,
-                ended_at=now,
-                duration_ms=max(0, round((now - settling.started_at).total_seconds() * 1000)),
-                passed=best.passed,
-                verdicts=best.verdicts,
-                task=best.task,
-                repairs=repairs,
-                rated=any(verdict.mean_rating for verdict in best.verdicts.values()),
-            )
+        ended = Iteration(
+            number=settling.iteration,
+            ended_at=now,
+            duration_ms=max(0, round((now - settling.started_at).total_seconds() * 1000)),
+            passed=best.passed,
+            verdicts=best.verdicts,
+            task=best.task,
+            repairs=repairs,
+            rated=any(verdict.mean_rating for verdict in best.verdicts.values()),
         )
+        best = best.model_copy(update={"iterations": [*best.iterations, ended]})
         draft_id = settling.record_id("best")
         await save_best_draft(self.database, job.id, draft_id, best)
         replaced = replacements(best, brief)
@@ -156,9 +155,8 @@ class CriticActivities(Activities):
 
     async def _records(self, round: Round) -> tuple[JobRecord, Brief, CheckedDraft | None]:
         return (
-            await load_job(self.database, round.job_id),
-            await load_output(self.database, round.brief_id, Brief),
-            await load_draft(self.database, round.base_id) if round.base_id else None,
+            *await self.round_records(round),
+            await shared_draft(self.database, round.base_id) if round.base_id else None,
         )
 
     async def _with_rules(

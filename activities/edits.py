@@ -7,7 +7,7 @@ from activities.critics import judged_draft
 from activities.messages.review import APPLY_EDIT, KEEP_EDIT, ApplyEditResult, EditCheckInput, KeepEditInput
 from activities.writing import Written
 from redraft.critics.queries import load_draft, save_draft
-from redraft.jobs.ledger import open_budget
+from redraft.jobs.budgets import open_budget
 from redraft.jobs.records import load_job
 from redraft.jobs.tasks import Task, load_output, recorded
 from redraft.questions.plan import Bounds, Brief

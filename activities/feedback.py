@@ -12,7 +12,8 @@ from redraft.critics.checked import CheckedDraft
 from redraft.critics.loop import batches
 from redraft.critics.queries import load_draft, save_draft
 from redraft.errors import BadInput, TopicNotCovered
-from redraft.jobs.ledger import budget_usage, open_budget
+from redraft.jobs.budgets import open_budget
+from redraft.jobs.ledger import budget_usage
 from redraft.jobs.records import JobRecord, load_job
 from redraft.jobs.status import Engine
 from redraft.jobs.tasks import Task, load_output, recorded

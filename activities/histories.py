@@ -18,6 +18,7 @@ from temporalio.service import RPCError, RPCStatusCode
 from activities.interceptor import HEARTBEAT_SECONDS
 from redraft.erasure.holdings import Start
 from redraft.errors import MissingKey, Unavailable
+from redraft.ids import job_of
 from redraft.spaces import space_of
 from redraft.store.tables import jobs, judgements
 
@@ -47,7 +48,7 @@ async def find_runs(client: Client, ids: Collection[str], prefix: str = "") -> s
         some = beginnings[start : start + _IDS_A_QUERY]
         query = " OR ".join(f"WorkflowId STARTS_WITH '{each}'" for each in some) if all(some) else None
         async for run in client.list_workflows(query):
-            if run.id in ids or run.id.partition("/")[0] in ids or (prefix and run.id.startswith(prefix)):
+            if run.id in ids or job_of(run.id) in ids or (prefix and run.id.startswith(prefix)):
                 found.add(Run(run.id, run.run_id))
     # Temporal lists a workflow a little late.
     for workflow_id in set(ids) - {run.workflow_id for run in found}:

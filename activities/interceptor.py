@@ -13,9 +13,10 @@ from temporalio.exceptions import ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
 from redraft.errors import OTHER_STORE, MissingRecord, ModelBusy, RedraftError, StoreDown, Unavailable
+from redraft.ids import job_of
 from redraft.jobs.ledger import Charge
 from redraft.llm.turns import calling_job
-from redraft.store.database import Database
+from redraft.store.database import Database, counting_erasures_once
 
 # Each heartbeat is a write on the server, and Temporal Cloud bills it.
 HEARTBEAT_SECONDS = 5
@@ -44,8 +45,7 @@ class _Inbound(ActivityInboundInterceptor):
 
     async def execute_activity(self, input: ExecuteActivityInput) -> Any:
         info = activity.info()
-        # A child's id is its job's, then a slash.
-        job_id = (info.workflow_id or "").partition("/")[0]
+        job_id = job_of(info.workflow_id or "")
         calling_job.set(job_id)
         # An attempt lost with a worker or the store is not the model's, so its failures are counted apart.
         refusals: int = next(iter(info.heartbeat_details), 0)
@@ -53,7 +53,7 @@ class _Inbound(ActivityInboundInterceptor):
         with structlog.contextvars.bound_contextvars(job_id=job_id, step=info.activity_type):
             try:
                 step_database.set(await self._database.for_workflow(job_id))
-                with _needing_records_of(job_id):
+                with _needing_records_of(job_id), counting_erasures_once():
                     result = await super().execute_activity(input)
             except RedraftError as error:
                 log.warning("step_failed", attempt=info.attempt, kind=error.kind, cause=str(error))

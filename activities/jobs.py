@@ -8,16 +8,16 @@ from temporalio import activity
 
 from activities.base import Activities, called_by
 from activities.messages import jobs as messages
-from redraft.critics.queries import load_draft, save_best_draft
+from redraft.critics.queries import load_draft, save_best_draft, shared_draft
 from redraft.critics.stopping import shortfalls, status_for
 from redraft.errors import JobExists, Refused, StoreDown
-from redraft.jobs.ledger import open_budget
+from redraft.jobs.budgets import open_budget
 from redraft.jobs.records import JobRecord, create_job, end_job, find_job, load_job, save_plan
 from redraft.jobs.request import JobRequest
 from redraft.jobs.senders import find_sender, start_id
 from redraft.jobs.settings import JobSettings
 from redraft.jobs.status import Ending, ReviewState, Status
-from redraft.jobs.tasks import load_output
+from redraft.jobs.tasks import shared_output
 from redraft.questions.plan import Brief
 from redraft.research.experiments.queries import experiment_identity
 from redraft.review.events import Event, EventType
@@ -65,8 +65,8 @@ class JobActivities(Activities):
         if not job.draft_id:
             await end_job(self.database, job, ending)
             return messages.EndJobResult(events=self._wanted(_ending_event(job.id, ending, None)))
-        checked = await load_draft(self.database, job.draft_id)
-        brief = await load_output(self.database, checked.brief_id, Brief)
+        checked = await shared_draft(self.database, job.draft_id)
+        brief = await shared_output(self.database, checked.brief_id, Brief)
         if not job.request.reopens:
             ending.warnings += shortfalls(checked, brief, ending.stop_reason, job.terms.engine)
         opened = messages.EndJobResult(

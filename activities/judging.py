@@ -5,8 +5,9 @@ import asyncio
 from activities.base import Activities
 from activities.messages import judging as messages
 from redraft.errors import BadReply, TooLong
+from redraft.jobs.budgets import open_budget
 from redraft.jobs.endpoints import agreed_endpoints
-from redraft.jobs.ledger import budget_usage, open_budget
+from redraft.jobs.ledger import budget_usage
 from redraft.jobs.status import Account
 from redraft.judging import comparing
 from redraft.judging import queries as contests

@@ -8,7 +8,7 @@ from activities.base import Activities
 from activities.messages import loop as messages
 from redraft.direct_calls import patiently
 from redraft.errors import CostLimit, RedraftError, Unavailable, error_of
-from redraft.jobs.ledger import open_budget
+from redraft.jobs.budgets import open_budget
 from redraft.jobs.progress import note_progress
 from redraft.jobs.records import JobRecord, add_warnings, load_job
 from redraft.jobs.status import Progress

@@ -16,15 +16,16 @@ from redraft.critics.checked import CheckedDraft
 from redraft.critics.checking import with_gaps_marked, with_rules
 from redraft.critics.loop import repairs_singly
 from redraft.critics.parts import item_critic_batches, needs_whole_draft, part_places
-from redraft.critics.queries import load_draft, save_draft
+from redraft.critics.queries import save_draft, shared_draft
 from redraft.critics.replacing import replacements
 from redraft.critics.verdict import Verdicts
-from redraft.jobs.ledger import cost_limit, spent_so_far, task_usage
+from redraft.jobs.budgets import cost_limit
+from redraft.jobs.ledger import spent_so_far, task_usage
 from redraft.jobs.progress import note_progress, ready_items
-from redraft.jobs.records import JobRecord, load_job
+from redraft.jobs.records import JobRecord
 from redraft.jobs.request import Purpose
 from redraft.jobs.status import ItemState, Progress, Usage
-from redraft.jobs.tasks import Task, load_output, recorded
+from redraft.jobs.tasks import Task, recorded, shared_output
 from redraft.questions.draft import Item
 from redraft.questions.plan import Assignment, Brief
 from redraft.review.feedback.bounds import held_to, in_place_of, told
@@ -44,13 +45,13 @@ class Written(BaseModel):
 
 
 async def written_items(database: Database, task_id: str) -> list[Item]:
-    return (await load_output(database, task_id, Written)).items
+    return (await shared_output(database, task_id, Written)).items
 
 
 async def with_critiques(database: Database, checked: CheckedDraft, task_ids: list[str]) -> CheckedDraft:
     """An item that has broken a rule since its critics were asked is left to that rule."""
     for task_id in task_ids:
-        said = (await load_output(database, task_id, Verdicts)).items.items()
+        said = (await shared_output(database, task_id, Verdicts)).items.items()
         checked = with_opinions(checked, [each for each in said if passed_rules(checked.verdicts[each[0]])])
     return checked
 
@@ -107,11 +108,10 @@ class WritingActivities(Activities):
         )
 
     async def _records(self, writing: WriteInput) -> tuple[JobRecord, Brief, CheckedDraft | None]:
-        job = await load_job(self.database, writing.job_id)
-        brief = await load_output(self.database, writing.brief_id, Brief)
+        job, brief = await self.round_records(writing)
         if not (early := writing.early):
-            return job, brief, await load_draft(self.database, writing.base_id) if writing.base_id else None
-        part = await load_draft(self.database, early.part_id)
+            return job, brief, await shared_draft(self.database, writing.base_id) if writing.base_id else None
+        part = await shared_draft(self.database, early.part_id)
         written = {task_id: await written_items(self.database, task_id) for task_id in early.writing_tasks}
         so_far = assemble(brief, writing.brief_id, part.critics, None, written)
         judged = await with_critiques(self.database, part, early.critic_tasks)

@@ -9,6 +9,7 @@ from temporalio.client import WorkflowHistory
 
 from benchmarks.cluster import Cluster
 from redraft.critics.registry import CRITICS
+from redraft.ids import job_of
 from redraft.jobs.ledger import NANODOLLARS
 from redraft.jobs.space_rules import space_rules
 from redraft.review.document_queries import job_document
@@ -138,7 +139,7 @@ def _records(rows: Rows, histories: list[WorkflowHistory]) -> dict[str, int]:
 
 
 def _scheduled(history: WorkflowHistory) -> dict[int, tuple[str, str]]:
-    job_id = history.workflow_id.partition("/")[0]
+    job_id = job_of(history.workflow_id)
     names = {
         event.event_id: event.activity_task_scheduled_event_attributes.activity_type.name
         for event in history.events

@@ -10,7 +10,8 @@ from typing import TypeVar
 
 from redraft.errors import ModelBusy
 from redraft.jobs.allowance import allowance_of
-from redraft.jobs.ledger import budget_usage, open_budget
+from redraft.jobs.budgets import open_budget
+from redraft.jobs.ledger import budget_usage
 from redraft.jobs.status import Account, Usage
 from redraft.llm.gateway import Gateway, Model
 from redraft.llm.prices import require_prices

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
+from redraft.ids import job_of
+
 if TYPE_CHECKING:
     from pydantic import ValidationError
     from pydantic_core import ErrorDetails
@@ -44,7 +46,7 @@ class MissingRecord(NotFound):
 
     def __init__(self, record_id: str, message: str) -> None:
         super().__init__(message)
-        self.job_id = record_id.partition("/")[0]
+        self.job_id = job_of(record_id)
 
 
 class TopicNotCovered(RedraftError):

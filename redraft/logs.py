@@ -12,6 +12,7 @@ import structlog
 from structlog.typing import EventDict, ExcInfo, Processor, WrappedLogger
 
 from redraft.errors import CostLimit, OtherProvider, Unavailable
+from redraft.ids import job_of
 
 # These log every request at INFO, with URLs that may hold a password.
 _CHATTY = ("httpx", "httpx2", "httpcore", "openai", "alembic", "bm25s")
@@ -67,7 +68,7 @@ def _name_the_job(_logger: WrappedLogger, _method: str, event: EventDict) -> Eve
     """Temporal's own lines know their workflow, whose id is the job's or begins with it."""
     for name in ("temporal_workflow", "temporal_activity"):
         if details := getattr(event["_record"], name, None):
-            event.setdefault("job_id", details.get("workflow_id", "").partition("/")[0])
+            event.setdefault("job_id", job_of(details.get("workflow_id", "")))
     return event
 
 

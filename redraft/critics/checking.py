@@ -25,7 +25,7 @@ def with_rules(
     checked: CheckedDraft, brief: Brief, material: Sequence[Passage], standards: Standards, suspects: Set[str]
 ) -> CheckedDraft:
     own = standards.model_copy(update={"critics": checked.critics})
-    findings = check_rules(checked.draft, material, own, suspects)
+    findings = check_rules(checked.draft, material, own, suspects, checked.brief_id)
     for item_id, finding in _repeated(checked, brief.avoided):
         findings[item_id].append(finding)
     for item_id, finding in _miscounted(checked, brief):

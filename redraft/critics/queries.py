@@ -1,6 +1,7 @@
 """Drafts, which workflows pass around by id. One made in review is stored as what it changes."""
 
 import hashlib
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -24,18 +25,23 @@ async def save_draft(database: Database, job_id: str, draft_id: str, checked: Ch
             body = await in_place_of(database, drafts.c.body, row, body)
         else:
             body = await as_differences(database, drafts.c.body, shown[0]["draft_id"], body)
-    await database.write(database.upsert(drafts, id=draft_id, job_id=job_id, body=body))
+    await database.write(database.upsert(drafts, id=draft_id, job_id=job_id, body=body), short=True)
 
 
 async def save_best_draft(database: Database, job_id: str, draft_id: str, checked: CheckedDraft) -> None:
     """Stores the draft as the one that the running job shows."""
     shown = while_running(job_id, draft_id=draft_id)
     body = checked.model_dump(mode="json")
-    await database.write(database.upsert(drafts, id=draft_id, job_id=job_id, body=body), shown)
+    await database.write(database.upsert(drafts, id=draft_id, job_id=job_id, body=body), shown, short=True)
 
 
 async def load_draft(database: Database, draft_id: str) -> CheckedDraft:
     return CheckedDraft.model_validate(await load_whole(database, drafts.c.body, draft_id))
+
+
+async def shared_draft(database: Database, draft_id: str) -> CheckedDraft:
+    """For a caller that only reads it. The steps of a round get the same object, which is parsed once."""
+    return await database.remembered((CheckedDraft, draft_id), partial(load_draft, database, draft_id))
 
 
 async def save_first_draft(database: Database, first: FirstDraft, prefix: str = "d") -> str:

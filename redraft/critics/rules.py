@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
+from typing import Any, TypeVar
 
 from redraft.critics import choices, cues, figures, form, language, wording
 from redraft.critics.overlap import Gist, repeats, reveals
@@ -18,6 +19,8 @@ from redraft.questions.types import TYPES
 from redraft.questions.types.definition import AnswerShape
 from redraft.settings.sections import RuleLevel
 
+T = TypeVar("T")
+
 
 @dataclass
 class Subject:
@@ -26,6 +29,21 @@ class Subject:
     draft: Draft
     passages: Sequence[Passage]
     fresh: Set[str]
+    scope: str | None
+
+    @cached_property
+    def _known(self) -> dict[str, dict[object, Any]]:
+        return {
+            each.id: _known_of(self.scope, each.model_dump_json()) if self.scope else {}
+            for each in self.draft.questions
+        }
+
+    def once(self, work: Callable[[Question], T], question: Question) -> T:
+        """For what follows from the question alone, which is checked in its part and again in each round."""
+        if work not in (known := self._known[question.id]):
+            known[work] = work(question)
+        result: T = known[work]
+        return result
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -39,7 +57,12 @@ class Subject:
     def pairs(self) -> list[tuple[Gist, Gist]]:
         """Every two questions: the one that stays, then the one to blame if they clash."""
         questions = sorted(self.draft.questions, key=lambda question: question.id in self.fresh)
-        return list(combinations(map(Gist.of, questions), 2))
+        return list(combinations((self.once(Gist.of, question) for question in questions), 2))
+
+
+@lru_cache(maxsize=2048)
+def _known_of(scope: str, question: str) -> dict[object, Any]:
+    return {}
 
 
 Complaints = Iterator[tuple[str, str | None]]
@@ -67,7 +90,9 @@ def _each_question(
     check: Callable[[Question], str | None], shapes: Set[AnswerShape] = _ANY
 ) -> Callable[[Subject], Complaints]:
     return lambda subject: (
-        (each.id, check(each)) for each in subject.draft.questions if TYPES[each.type].shape in shapes
+        (each.id, subject.once(check, each))
+        for each in subject.draft.questions
+        if TYPES[each.type].shape in shapes
     )
 
 
@@ -180,14 +205,18 @@ def rule_levels(chosen: Mapping[str, RuleLevel]) -> dict[str, RuleLevel]:
 
 
 def check_rules(
-    draft: Draft, passages: Sequence[Passage], standards: Standards, fresh: Set[str] = frozenset()
+    draft: Draft,
+    passages: Sequence[Passage],
+    standards: Standards,
+    fresh: Set[str] = frozenset(),
+    scope: str | None = None,
 ) -> dict[str, list[Finding]]:
     """Every item's findings by its id, at most one for each rule of the enabled critics.
 
     `passages` is the whole material. Of two questions that clash, the one in `fresh` is blamed,
-    else the later.
+    else the later. Checks in one `scope` work out only once what follows from a question alone.
     """
-    subject = Subject(draft, passages, fresh)
+    subject = Subject(draft, passages, fresh, scope)
     findings: dict[str, list[Finding]] = {item.id: [] for item in draft.items}
     for rule in RULES:
         unlisted = RuleLevel.FAILURE if rule.level is RuleLevel.FAILURE else RuleLevel.OFF

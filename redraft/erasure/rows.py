@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from redraft.erasure.holdings import mentions
 from redraft.erasure.people import clear_user, sent
 from redraft.erasure.target import Erasure, Target
+from redraft.ids import job_of
 from redraft.review.learning.pattern import Scope
 from redraft.store import tables as t
 from redraft.store.database import Database
@@ -109,7 +110,7 @@ def _doomed(connection: sa.Connection, erasure: Erasure, target: Target | None) 
         return
     owners, user = erasure.owners, target and target.user
     for column in OF_WORK:
-        yield from _where(connection, column, lambda name: name.partition("/")[0] in owners)
+        yield from _where(connection, column, lambda name: job_of(name) in owners)
     for column in OF_MATERIAL:
         yield from _where(connection, column, set(erasure.materials).__contains__)
     read = {

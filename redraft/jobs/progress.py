@@ -31,8 +31,9 @@ def merged(earlier: Progress | None, news: Progress) -> Progress:
         return news
     items = {item.number: item for item in earlier.items}
     for item in news.items:
-        checked = item.model_copy(update={"state": ItemState.CHECKED})
-        if item.state is not ItemState.WRITTEN or items.get(item.number) != checked:
+        known = items.get(item.number)
+        is_checked = known and (known.state, known.text) == (ItemState.CHECKED, item.text)
+        if item.state is not ItemState.WRITTEN or not is_checked:
             items[item.number] = item
     goes_back = news.iteration < earlier.iteration or (earlier.step, news.step) == ("checking", "writing")
     latest = earlier if goes_back else news
@@ -42,11 +43,12 @@ def merged(earlier: Progress | None, news: Progress) -> Progress:
 async def note_progress(database: Database, job: JobRecord, news: Progress) -> None:
     def note(connection: sa.Connection) -> None:
         stored = connection.scalar(_LOCKED, {"job_id": job.id})
-        progress = merged(Progress.model_validate(stored) if stored else None, news)
-        connection.execute(*while_running(job.id, progress=progress.model_dump(mode="json")))
+        earlier = Progress.model_validate(stored) if stored else None
+        if (progress := merged(earlier, news)) != earlier:
+            connection.execute(*while_running(job.id, progress=progress.model_dump(mode="json")))
 
-    if job.status is Status.RUNNING and (news.items or merged(job.progress, news) != job.progress):
-        await database.transaction(note)
+    if job.status is Status.RUNNING:
+        await database.transaction(note, short=True)
 
 
 def _shortened(text: str) -> str:

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 
 from redraft.errors import BadInput
 from redraft.jobs.allowance import allowance_of
-from redraft.jobs.ledger import NANODOLLARS, month_of, renewal_of
+from redraft.jobs.budgets import month_of, renewal_of
+from redraft.jobs.ledger import NANODOLLARS
 from redraft.settings.loading import Settings
 from redraft.store.database import Database
 from redraft.store.tables import spend

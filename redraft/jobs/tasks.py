@@ -4,6 +4,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import sqlalchemy as sa
@@ -19,6 +20,9 @@ Output = TypeVar("Output", bound=BaseModel)
 
 # Erasing a user rewrites these fields of a brief in place, so no other row may rest on them.
 _PERSONS_WORDS = ("request", "instruction", "bounds")
+_ENDED_WELL = sa.select(tasks.c.id).where(
+    tasks.c.id.in_(sa.bindparam("ids", expanding=True)), tasks.c.error.is_(None)
+)
 
 
 class Step(BaseModel):
@@ -70,10 +74,14 @@ async def load_output(database: Database, task_id: str, shape: type[Output]) -> 
     return shape.model_validate(await load_whole(database, tasks.c.output, task_id), extra="ignore")
 
 
+async def shared_output(database: Database, task_id: str, shape: type[Output]) -> Output:
+    """For a caller that only reads it. The steps of a round get the same object, which is parsed once."""
+    return await database.remembered((shape, task_id), partial(load_output, database, task_id, shape))
+
+
 async def with_output(database: Database, task_ids: list[str]) -> list[str]:
     """Those of these tasks that have ended well."""
-    query = sa.select(tasks.c.id).where(tasks.c.id.in_(task_ids), tasks.c.error.is_(None))
-    return [row["id"] for row in await database.rows(query)]
+    return [row["id"] for row in await database.rows(_ENDED_WELL, ids=task_ids)]
 
 
 async def steps_of(database: Database, job_id: str) -> list[Step]:
@@ -109,4 +117,4 @@ async def _save(database: Database, task: Task, started: float, error: str | Non
         statements.append(
             database.upsert(evaluations, task_id=task.id, is_passed=task.passed, metric_details=output)
         )
-    await database.write(*statements)
+    await database.write(*statements, short=True)

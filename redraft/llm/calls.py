@@ -14,9 +14,9 @@ import structlog
 from pydantic import BaseModel, JsonValue
 
 from redraft.errors import CostLimit, ModelBusy, ModelError
-from redraft.jobs import ledger
 from redraft.jobs.allowance import allowance_of
-from redraft.jobs.ledger import Attempt, CallState, Charge
+from redraft.jobs.attempts import Attempt, Earlier, abandon, recall, release, reserve, settle
+from redraft.jobs.ledger import CallState, Charge
 from redraft.jobs.status import Account
 from redraft.llm.completion import Completion, Failed, Request
 from redraft.llm.embedding import EmbeddingRequest
@@ -167,10 +167,10 @@ class ProviderCalls:
             await self._settle(attempt, used, None)
         return reply.vectors
 
-    async def _recall(self, body: dict[str, Any], account: Account) -> tuple[str, ledger.Earlier]:
+    async def _recall(self, body: dict[str, Any], account: Account) -> tuple[str, Earlier]:
         prompt_hash = hashlib.sha256(json.dumps([self.name, body]).encode()).hexdigest()
         books = await self._books(account)
-        return prompt_hash, await _uninterrupted(ledger.recall(books, account.task_id, prompt_hash))
+        return prompt_hash, await _uninterrupted(recall(books, account.task_id, prompt_hash))
 
     async def _books(self, account: Account) -> Database:
         """All spaces share a provider's connections and pace, and each has its own ledger."""
@@ -210,9 +210,9 @@ class ProviderCalls:
         if allowance.stated and attempt.worst_case.nanodollars is None:
             raise CostLimit(price_advice(self.name, self.provider))
         try:
-            return await _uninterrupted(ledger.reserve(books, attempt, seconds, allowance.monthly_usd))
+            return await _uninterrupted(reserve(books, attempt, seconds, allowance.monthly_usd))
         except asyncio.CancelledError:
-            await _uninterrupted(ledger.release(books, attempt))
+            await _uninterrupted(release(books, attempt))
             raise
 
     async def _send(
@@ -220,7 +220,7 @@ class ProviderCalls:
         sending: Awaitable[T | Failed],
         attempt: Attempt,
         adaptable: Request | None,
-        earlier: ledger.Earlier,
+        earlier: Earlier,
     ) -> T:
         try:
             async with asyncio.timeout(self.provider.timeout):
@@ -237,7 +237,7 @@ class ProviderCalls:
             raise
         if isinstance(outcome, Failed):
             if outcome.free:
-                await _uninterrupted(ledger.release(await self._books(attempt.account), attempt))
+                await _uninterrupted(release(await self._books(attempt.account), attempt))
             else:
                 await self._abandon(attempt, CallState.UNKNOWN)
             if adaptable and self._adapt(outcome.remedy, adaptable):
@@ -247,11 +247,11 @@ class ProviderCalls:
 
     async def _settle(self, attempt: Attempt, used: Charge, reply: JsonValue) -> None:
         self._on_charge(attempt.model, used)
-        await _uninterrupted(ledger.settle(await self._books(attempt.account), attempt, used, reply))
+        await _uninterrupted(settle(await self._books(attempt.account), attempt, used, reply))
 
     async def _abandon(self, attempt: Attempt, state: CallState) -> None:
         self._on_charge(attempt.model, attempt.worst_case)
-        await _uninterrupted(ledger.abandon(await self._books(attempt.account), attempt, state))
+        await _uninterrupted(abandon(await self._books(attempt.account), attempt, state))
 
 
 def _used(request: Request, completion: Completion) -> Charge:

@@ -147,11 +147,13 @@ class Model:
 
     def _check_read_whole(self, request: Request, completion: Completion) -> None:
         """Ollama keeps half a window of a prompt that is too long, or in older releases a whole one."""
-        provider, read, size = request.provider, completion.prompt_tokens, request.likely_prompt_tokens
+        provider, read = request.provider, completion.prompt_tokens
         if not (provider.dialect.cuts_prompts and read):
             return
         window = self._line.server_window or provider.context_tokens
-        if abs(read - window) <= 8 or (abs(read - window // 2) <= 8 and size > 0.7 * window):
+        if abs(read - window) <= 8 or (
+            abs(read - window // 2) <= 8 and request.likely_prompt_tokens > 0.7 * window
+        ):
             raise TooLong(
                 f"{provider.dialect.title} read only {read:,} tokens of a prompt that is too long for its "
                 f"window of {window:,}. {window_advice(self._line.name, provider)}"

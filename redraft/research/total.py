@@ -3,7 +3,7 @@
 import asyncio
 from decimal import Decimal
 
-from redraft.jobs.ledger import open_budget, total_of
+from redraft.jobs.budgets import open_budget, total_of
 from redraft.llm.prices import require_prices
 from redraft.settings.loading import Settings
 from redraft.store.database import Database

@@ -5,7 +5,8 @@ from redraft.critics.queries import load_draft
 from redraft.critics.stopping import rows_met
 from redraft.critics.summary import CriticSummary, Visualization, checkers, summarise, visualise
 from redraft.errors import NotFound
-from redraft.jobs.ledger import cost_limit, job_usage, spent_so_far
+from redraft.jobs.budgets import cost_limit
+from redraft.jobs.ledger import job_usage, spent_so_far
 from redraft.jobs.records import JobRecord, load_job
 from redraft.jobs.status import Engine, Usage
 from redraft.jobs.tasks import load_output, steps_of

@@ -6,16 +6,19 @@ So no query names a space, and none can forget to.
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
-from functools import cache
+from contextvars import ContextVar
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
 from redraft.errors import OTHER_STORE, MissingRecord, NotFound, StoreDown
+from redraft.ids import job_of
 from redraft.settings.loading import Settings
 from redraft.spaces import DEFAULT_SPACE, checked_space, space_of
+from redraft.store.remembering import Remembered
 from redraft.store.sqlite import Sqlite, open_sqlite
 from redraft.store.tables import erasures, jobs, spaces
 
@@ -24,8 +27,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_MOST_SETTLED = 256
 _ERASURES = sa.select(sa.func.count().label("made")).select_from(erasures)
+_SPACES = sa.select(spaces.c.id).order_by(spaces.c.id)
+
+_counted: ContextVar["dict[Database, int]"] = ContextVar("counted_erasures")
 
 
 class Change(NamedTuple):
@@ -44,14 +49,24 @@ class Database:
         """The space `default`, which also has the installation's tables."""
         self.is_new = False
         """Whether this process made the space."""
+        self.insert: Callable[[sa.Table], Any] = driver.insert
+        """The dialect's own, which can say what to do on a conflict."""
         self._spaces = {space: self}
         self._opening = asyncio.Lock()
-        self._settled: dict[tuple[int, str, str], Any] = {}
+        self._remembered = Remembered()
         # How many of each have been answered, which tells a busy store from one that is down.
         self.reads = self.writes = 0
 
     async def in_space(self, space: str, *, make: bool = True) -> "Database":
         """A space is made, or migrated, when it is first used. Without `make`, a new name is NotFound."""
+        main, database = self.main, await self._opened(space, make=make)
+        # Each time, since another process may have erased it.
+        if make and space != DEFAULT_SPACE and not await main.value(spaces.c.id, space):
+            await main.write(main.insert_new(spaces, id=space))
+            database.is_new = True
+        return database
+
+    async def _opened(self, space: str, *, make: bool = True) -> "Database":
         main = self.main
         if space not in main._spaces:
             async with main._opening:
@@ -61,10 +76,6 @@ class Database:
                             raise NotFound(f"There is no space {space!r}. `redraft space list` shows them.")
                         driver = await main._driver.of_space(checked_space(space))
                     main._spaces[space] = Database(driver, space, main)
-        # Each time, since another process may have erased it.
-        if make and space != DEFAULT_SPACE and not await main.value(spaces.c.id, space):
-            await main.write(main.insert_new(spaces, id=space))
-            main._spaces[space].is_new = True
         return main._spaces[space]
 
     async def for_workflow(self, workflow_id: str) -> "Database":
@@ -72,14 +83,14 @@ class Database:
         if (space := space_of(workflow_id)) == DEFAULT_SPACE:
             return self
         # A job from before there were spaces may have such an id.
-        if space not in self.main._spaces and await self.main.value(jobs.c.id, workflow_id.partition("/")[0]):
+        if space not in self.main._spaces and await self.main.value(jobs.c.id, job_of(workflow_id)):
             return self.main
         return self.main._spaces.get(space) or await self.in_space(space)
 
     async def every_space(self) -> "list[Database]":
-        named = await self.main.rows(sa.select(spaces.c.id).order_by(spaces.c.id))
+        named = await self.main.rows(_SPACES)
         names = dict.fromkeys([DEFAULT_SPACE, *(row["id"] for row in named)])
-        return [await self.in_space(name) for name in names]
+        return [await self._opened(name) for name in names]
 
     async def rows(self, query: sa.Executable, **values: object) -> list[sa.RowMapping]:
         return await self.read(lambda connection: list(connection.execute(query, values).mappings()))
@@ -98,7 +109,10 @@ class Database:
 
     async def erasures(self) -> int:
         """What a process remembers of the space holds only while this number stays the same."""
-        return int((await self.rows(_ERASURES))[0]["made"])
+        counted = _counted.get({})
+        if self not in counted:
+            counted[self] = int((await self.rows(_ERASURES))[0]["made"])
+        return counted[self]
 
     async def compact(self) -> None:
         """Clears what was deleted out of the space's files, as far as the database allows."""
@@ -119,37 +133,40 @@ class Database:
 
     async def settled(self, column: sa.Column[Any], row_id: str) -> Any:
         """A value that no longer changes once its id is handed on. A round's steps read the same few."""
-        key = (await self.erasures(), column.table.name, row_id)
-        if (value := self._settled.pop(key, None)) is None:
-            value = await self.value(column, row_id)
+        value = await self.remembered((column.table.name, row_id), partial(self.value, column, row_id))
         if value is None:
             raise MissingRecord(row_id, f"The store lacks the record {row_id!r}. {OTHER_STORE}")
-        self._settled[key] = value
-        if len(self._settled) > _MOST_SETTLED:
-            del self._settled[next(iter(self._settled))]
         return value
 
-    async def transaction(self, work: Callable[[sa.Connection], T]) -> T:
+    async def remembered(self, name: Hashable, load: Callable[[], Awaitable[T]]) -> T:
+        """What `load` gave lately, unless something has been erased since. Its callers must not change it."""
+        key = await self.erasures(), name
+        value: T = self._remembered.get(key) or await load()
+        self._remembered.keep(key, value)
+        return value
+
+    async def transaction(self, work: Callable[[sa.Connection], T], *, short: bool = False) -> T:
+        """`short` work changes a few rows of no great size, and so may run on the event loop."""
         with self._naming_outage():
-            result = await self._driver.transact(work)
+            result = await self._driver.transact(work, short=short)
         self.writes += 1
         return result
 
-    async def write(self, *changes: Change | sa.Executable) -> None:
+    async def write(self, *changes: Change | sa.Executable, short: bool = False) -> None:
         """Makes the changes in one transaction."""
 
         def run(connection: sa.Connection) -> None:
             for change in changes:
                 connection.execute(*(change if isinstance(change, Change) else Change(change, {})))
 
-        await self.transaction(run)
+        await self.transaction(run, short=short)
 
     def insert_new(self, table: sa.Table, **values: object) -> Change:
         """An insert that leaves an existing row alone, so that a retry changes nothing."""
-        return Change(_insert(self._driver.insert, table, ()), values)
+        return Change(_insert(self.insert, table, ()), values)
 
     def upsert(self, table: sa.Table, **values: object) -> Change:
-        return Change(_insert(self._driver.insert, table, tuple(values)), values)
+        return Change(_insert(self.insert, table, tuple(values)), values)
 
     @contextmanager
     def _naming_outage(self) -> Iterator[None]:
@@ -158,11 +175,21 @@ class Database:
         except (sa.exc.IntegrityError, sa.exc.DataError):
             raise
         # A driver lets the socket's own errors through.
-        except (sa.exc.DBAPIError, sa.exc.TimeoutError, sqlite3.OperationalError, OSError) as error:
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError, sqlite3.DatabaseError, OSError) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0][:200] or "no answer in time"
             raise StoreDown(
                 f"The store in {self._driver.setting} does not answer ({cause}). Check it."
             ) from None
+
+
+@contextmanager
+def counting_erasures_once() -> Iterator[None]:
+    """For one step, which reads many records. The next step sees an erasure that came meanwhile."""
+    token = _counted.set({})
+    try:
+        yield
+    finally:
+        _counted.reset(token)
 
 
 @cache

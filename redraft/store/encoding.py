@@ -8,14 +8,22 @@ from typing import Any
 # JSONB sorts an object's keys, but options, verdicts and the parts of a request have an order.
 KEY_ORDER = "redraft:key_order"
 
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 # Escaped backslashes are matched too, so that a text which spells out `\u0000` is left alone.
 _ESCAPED_NUL = re.compile(r"\\(?:\\|(u0000))")
 
 
 def storable(value: object) -> object:
     """PostgreSQL holds no NUL, and neither database half a surrogate pair. Each becomes U+FFFD."""
-    return _UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    # Encoding is far quicker than the pattern's search, and nearly always works.
+    try:
+        value.encode()
+    except UnicodeEncodeError:
+        value = _SURROGATE.sub("\ufffd", value)
+    return value.replace("\x00", "\ufffd") if "\x00" in value else value
 
 
 def storable_parameters(
@@ -28,7 +36,9 @@ def storable_parameters(
 
 
 def dump_json(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
+    text = _ENCODER.encode(value)
+    if "\\u0000" not in text:
+        return text
     return _ESCAPED_NUL.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
 
 

@@ -43,7 +43,7 @@ class Postgresql:
         await server.transact(partial(_migrate_alone, server.schema))
         return server
 
-    async def transact(self, work: Callable[[sa.Connection], T]) -> T:
+    async def transact(self, work: Callable[[sa.Connection], T], *, short: bool = False) -> T:
         if self._held:
             return await self._held.run_sync(work)
         async with self._engine.begin() as connection:

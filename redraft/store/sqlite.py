@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, closing
 from copy import copy
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -19,10 +20,9 @@ from redraft.home import check_room, is_read_only, make_home, private_file
 from redraft.store.encoding import dump_json, storable_parameters
 from redraft.store.read_only import copy_store, refuse_changes
 from redraft.store.schema import migrate
+from redraft.store.sqlite_writes import BUSY_SECONDS, Writes
 
 T = TypeVar("T")
-
-BUSY_SECONDS = 30
 
 
 class Sqlite:
@@ -30,7 +30,6 @@ class Sqlite:
 
     setting = "REDRAFT_HOME"
     insert = staticmethod(insert)
-    _held: sa.Connection | None = None
 
     def __init__(self, path: Path, writer: ThreadPoolExecutor, opened: ExitStack, *, is_main: bool) -> None:
         self.path, self._writer, self._opened = path, writer, opened
@@ -49,6 +48,12 @@ class Sqlite:
         if read_only:
             self._engine.dispose()
             sa.event.listen(self._engine, "connect", refuse_changes)
+        # Taking a connection from the pool costs as much as a query.
+        self._reader: Callable[[], sa.Connection] = cache(self._connect)
+        self._writes = Writes(self._connect, writer)
+
+    def _connect(self) -> sa.Connection:
+        return self._opened.enter_context(self._engine.connect())
 
     def _path_of(self, space: str) -> Path:
         return self.path.with_name(f"space-{space}.db")
@@ -61,36 +66,14 @@ class Sqlite:
         return await asyncio.to_thread(Sqlite, path, self._writer, self._opened, is_main=False)
 
     async def read(self, work: Callable[[sa.Connection], T]) -> T:
-        if self._held:
-            return work(self._held)
         # With a write-ahead log, a reader waits for no writer.
-        with self._engine.connect() as connection:
-            return work(connection)
+        return work(self._reader())
 
-    async def transact(self, work: Callable[[sa.Connection], T]) -> T:
-        return await asyncio.wrap_future(self._writer.submit(self._commit, work))
-
-    @asynccontextmanager
-    async def snapshot(self) -> AsyncIterator["Sqlite"]:
-        still = copy(self)
-        with self._engine.connect() as still._held:
-            # The driver begins a transaction only for a write, and SQLite fixes its view at the first read.
-            still._held.exec_driver_sql("BEGIN")
-            still._held.exec_driver_sql("PRAGMA schema_version")
-            yield still
-
-    async def compact(self) -> None:
-        await self.transact(lambda connection: connection.exec_driver_sql("VACUUM"))
-
-    async def empty_log(self) -> None:
-        await asyncio.wrap_future(self._writer.submit(empty_log, self.path, BUSY_SECONDS))
-
-    def _commit(self, work: Callable[[sa.Connection], T]) -> T:
+    async def transact(self, work: Callable[[sa.Connection], T], *, short: bool = False) -> T:
         try:
-            with self._engine.begin() as connection:
-                return work(connection)
-        except sa.exc.DatabaseError as error:
-            code = getattr(error.orig, "sqlite_errorcode", None)
+            return await self._writes.make(work, short=short)
+        except (sa.exc.DatabaseError, sqlite3.DatabaseError) as error:
+            code = getattr(getattr(error, "orig", error), "sqlite_errorcode", None)
             if code == sqlite3.SQLITE_AUTH:
                 raise ReadOnlyHome(self.path.parent) from None
             if code == sqlite3.SQLITE_FULL:
@@ -98,10 +81,25 @@ class Sqlite:
             check_room(self.path.parent)
             raise
 
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator["Sqlite"]:
+        still = copy(self)
+        with self._engine.connect() as held:
+            # The driver begins a transaction only for a write, and SQLite fixes its view at the first read.
+            held.exec_driver_sql("BEGIN")
+            held.exec_driver_sql("PRAGMA schema_version")
+            still._reader = lambda: held
+            yield still
+
+    async def compact(self) -> None:
+        await self.transact(lambda connection: connection.exec_driver_sql("VACUUM"))
+
+    async def empty_log(self) -> None:
+        await self.transact(lambda _: empty_log(self.path, BUSY_SECONDS))
+
 
 @asynccontextmanager
 async def open_sqlite(home: Path) -> AsyncIterator[Sqlite]:
-    # SQLite takes one writer at a time, and has the others sleep and poll; a queue is faster.
     with ExitStack() as opened, ThreadPoolExecutor(1, "store") as writer:
         yield Sqlite(home / "redraft.db", writer, opened, is_main=True)
 

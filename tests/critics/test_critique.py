@@ -9,7 +9,7 @@ from redraft.critics.critic import Submission
 from redraft.critics.registry import CRITICS
 from redraft.critics.verdict import Verdict
 from redraft.errors import CostLimit, ModelBusy, ModelError
-from redraft.jobs.ledger import open_budget
+from redraft.jobs.budgets import open_budget
 from redraft.jobs.settings import Standards
 from redraft.jobs.status import Account
 from redraft.llm.gateway import Gateway

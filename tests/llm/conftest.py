@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from redraft.jobs.ledger import open_budget
+from redraft.jobs.budgets import open_budget
 from redraft.jobs.status import Account
 from redraft.llm.gateway import Gateway
 from redraft.settings.loading import Settings

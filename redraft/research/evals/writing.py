@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from redraft.direct_calls import DirectCalls, open_direct_calls, patiently
 from redraft.errors import BadInput, BadReply, CostLimit, ModelError, Refused
+from redraft.ids import id_in_case
 from redraft.jobs.request import JobRequest
 from redraft.jobs.status import Status, Usage
 from redraft.llm.gateway import Model
@@ -134,8 +135,11 @@ async def run_trial(
 ) -> WritingTrial:
     """The plain call goes first: where the material does not fit its window, no job is paid for."""
     trial, step = WritingTrial(number, request), "The plain call"
-    calling, case = partial(open_direct_calls, settings, request.max_cost_usd), f"{name}.c{number}"
-    async with calling(f"{case}.plain") as writing, calling(f"{case}.grading") as grading:
+    calling, case = (
+        partial(open_direct_calls, settings, request.max_cost_usd),
+        partial(id_in_case, name, number),
+    )
+    async with calling(case("plain")) as writing, calling(case("grading")) as grading:
         writer, evaluator = models_of(writing)[0], models_of(grading)[1]
         passages = await load_scope(writing.database, selections_of(request))
         trial.titles = list(dict.fromkeys(passage.material_title for passage in passages))
@@ -143,7 +147,7 @@ async def run_trial(
         try:
             trial.one_call.questions = await patiently(lambda: write_in_one_call(writer, text, prompt))
             step = "Redraft's job"
-            _take(trial, await run_job(f"{case}.job"))
+            _take(trial, await run_job(case("job")))
             step = "The grading"
             for exam in trial.exams:
                 exam.grades = await grade(evaluator, text, prompt, exam.questions)

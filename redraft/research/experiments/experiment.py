@@ -6,6 +6,7 @@ from decimal import Decimal
 from pydantic import BaseModel
 
 from redraft.critics.verdict import Verdict
+from redraft.ids import id_in_case
 from redraft.jobs.request import JobRequest
 from redraft.jobs.status import Failure, StopReason, Usage
 from redraft.questions.draft import Item
@@ -36,7 +37,7 @@ class TrialId(BaseModel):
     repeat: int
 
     def job_id(self, name: str) -> str:
-        return f"{self.experiment_id}.c{self.case}.r{self.repeat}.{name}"
+        return id_in_case(self.experiment_id, self.case, f"r{self.repeat}.{name}")
 
 
 class Schedule(BaseModel):

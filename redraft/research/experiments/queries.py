@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from redraft.errors import NotFound
+from redraft.ids import experiment_of
 from redraft.jobs.ledger import job_usage
 from redraft.jobs.status import Usage
 from redraft.research.experiments.experiment import Experiment, Trial, total
@@ -26,7 +27,7 @@ async def load_experiment(database: Database, experiment_id: str) -> Experiment:
 
 async def experiment_identity(database: Database, job_id: str) -> str | None:
     """Who started the experiment that has a job with this id."""
-    body = await database.value(experiments.c.body, job_id.rsplit(".", 3)[0])
+    body = await database.value(experiments.c.body, experiment_of(job_id) or "")
     return body.get("identity") if body else None
 
 
