@@ -12,6 +12,7 @@ from activities.messages.loop import (
     WrittenBatch,
 )
 from redraft.critics.loop import Batch, Round, batch_of
+from redraft.jobs.status import Failure
 from workflows.limits import Limits
 from workflows.rounds import ask_critics, check_rules
 
@@ -23,12 +24,16 @@ class _BatchAtWork:
         self.item_ids, self.is_wanted = batch.item_ids, True
         self._round, self._limits = round, limits
         self._critiques: dict[str, asyncio.Task[list[CritiqueResult]]] = {}
+        # An early repair may prove needless, so its failures are the job's only once a round takes it over.
+        self._failures = [] if early else limits.failures
         given = WriteInput(**dict(round), item_ids=batch.item_ids, early=early)
         verb = "Repair" if round.base_id or early else "Write"
         self.writing = asyncio.create_task(self._write(given, f"{verb} {batch.label}"))
 
     async def _write(self, given: WriteInput, summary: str) -> WrittenBatch | None:
-        written = await self._limits.one(self._limits.model_call(WRITE_AND_CHECK, given, summary))
+        written = await self._limits.one(
+            self._limits.model_call(WRITE_AND_CHECK, given, summary), self._failed
+        )
         for part in written.parts if written and self.is_wanted else []:
             self.critiques_of(part)
         return written
@@ -36,9 +41,16 @@ class _BatchAtWork:
     def critiques_of(self, part: Part) -> asyncio.Task[list[CritiqueResult]]:
         """Asks the part's critics, unless they have been asked."""
         if part.draft_id not in self._critiques:
-            asking = ask_critics(self._round, part.for_critics, self._limits, part.draft_id)
+            asking = ask_critics(self._round, part.for_critics, self._limits, part.draft_id, self._failed)
             self._critiques[part.draft_id] = asyncio.create_task(asking)
         return self._critiques[part.draft_id]
+
+    def count_failures(self) -> None:
+        self._limits.failures.extend(self._failures)
+        self._failures = self._limits.failures
+
+    def _failed(self, failure: Failure) -> None:
+        self._failures.append(failure)
 
     async def ended(self) -> None:
         await self.writing
@@ -92,6 +104,8 @@ class BatchRounds:
         repairs, self._early_repairs = self._early_repairs, []
         for work in repairs:
             work.is_wanted = item_ids.issuperset(work.item_ids)
+            if work.is_wanted:
+                work.count_failures()
         return [work for work in repairs if work.is_wanted]
 
     async def _follow(

@@ -15,6 +15,7 @@ from redraft.jobs.status import Failure, StopReason
 from workflows.steps import failure_of, model_step
 
 T = TypeVar("T")
+OnFailure = Callable[[Failure], None]
 
 IN_FLIGHT = 64
 
@@ -53,8 +54,13 @@ class Limits:
         finally:
             timer.cancel()
 
-    async def side_by_side(self, calls: Iterable[Callable[[], Awaitable[T]]]) -> list[T]:
-        """The results of the calls that finished, in order. Why any other failed is in `failures`."""
+    async def side_by_side(
+        self, calls: Iterable[Callable[[], Awaitable[T]]], on_failure: OnFailure | None = None
+    ) -> list[T]:
+        """The results of the calls that finished, in order.
+
+        Why any other failed goes to `on_failure`, or else into `failures`.
+        """
         if self.interrupted:
             return []
         results: dict[int, T] = {}
@@ -65,7 +71,7 @@ class Limits:
                     results[index] = await call()
                 except (ActivityError, ApplicationError, ChildWorkflowError) as error:
                     if not isinstance(error.cause, CancelledError):
-                        self.failures.append(failure_of(error))
+                        (on_failure or self.failures.append)(failure_of(error))
 
         tasks = [asyncio.create_task(attempt(index, call)) for index, call in enumerate(calls)]
         await workflow.wait_condition(lambda: all(task.done() for task in tasks) or self.interrupted)
@@ -80,8 +86,8 @@ class Limits:
         """A call for `side_by_side` or `one`, which may take the time that is left."""
         return partial(model_step, activity, given, summary, self.seconds_left)
 
-    async def one(self, call: Callable[[], Awaitable[T]]) -> T | None:
-        return next(iter(await self.side_by_side([call])), None)
+    async def one(self, call: Callable[[], Awaitable[T]], on_failure: OnFailure | None = None) -> T | None:
+        return next(iter(await self.side_by_side([call], on_failure)), None)
 
     def extend(self, seconds: float) -> None:
         self.deadline += timedelta(seconds=seconds)

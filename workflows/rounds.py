@@ -11,7 +11,7 @@ from activities.messages.loop import (
     WriteInput,
 )
 from redraft.critics.loop import Batch, CriticBatch, Round
-from workflows.limits import Limits
+from workflows.limits import Limits, OnFailure
 from workflows.steps import bookkeeping
 
 
@@ -42,9 +42,13 @@ async def check_rules(round: Round, written: list[str]) -> CheckRulesResult:
 
 
 async def ask_critics(
-    round: Round, batches: list[CriticBatch], limits: Limits, part_id: str | None = None
+    round: Round,
+    batches: list[CriticBatch],
+    limits: Limits,
+    part_id: str | None = None,
+    on_failure: OnFailure | None = None,
 ) -> list[CritiqueResult]:
-    return await limits.side_by_side(
+    calls = (
         limits.model_call(
             CRITIQUE,
             CritiqueInput(**dict(round), critic=batch.critic, item_ids=batch.item_ids, part_id=part_id),
@@ -52,3 +56,4 @@ async def ask_critics(
         )
         for batch in batches
     )
+    return await limits.side_by_side(calls, on_failure)

@@ -1,12 +1,20 @@
 """No batch waits for another. A reply is held back until something else has happened, so nothing is timed."""
 
 import threading
+from decimal import Decimal
 
+import pytest
+
+from redraft.critics.queries import load_draft, shared_draft
+from redraft.jobs.budgets import set_limits
 from redraft.jobs.progress import merged
 from redraft.jobs.records import find_job
 from redraft.jobs.status import Progress, ReadyItem
+from redraft.jobs.tasks import load_output, shared_output, steps_of
+from redraft.questions.plan import Brief
+from redraft.store.tables import drafts
 from tests.classroom import questions, until
-from tests.stand_in.critics import judged
+from tests.stand_in.critics import judged, script_critics
 from tests.stand_in.server import Reply
 from tests.stand_in.writers import asked, script_model, script_writer
 from tests.workflows.test_critic_loop import by_mark, marking, steps
@@ -48,9 +56,18 @@ async def test_one_batch_is_checked_and_repaired_while_another_is_being_written(
     assert [each.question_text for each in questions(job)[:2]] == [each.text for each in ready]
     assert [task.id for task in repairs(stand_in)] == ["q2"]
     assert (steps(job)["writer"], steps(job)["quality_critic"], steps(job)["exam_critic"]) == (3, 3, 2)
+    # The steps share what they have parsed, so none may have changed it.
+    database = classroom.database
+    for row in await database.rows(drafts.select()):
+        draft = await load_draft(database, row["id"])
+        assert await shared_draft(database, row["id"]) == draft
+    brief = database, draft.brief_id, Brief
+    assert await shared_output(*brief) == await load_output(*brief)
 
 
-async def test_a_repair_is_made_again_if_the_whole_exam_shows_another_fault(classroom, stand_in):
+def script_two_faults(stand_in):
+    """The second question has a fault of its own, and another that only the whole exam shows."""
+
     def review(call):
         reply = passing(call)
         for each in reply["questions"]:
@@ -67,11 +84,40 @@ async def test_a_repair_is_made_again_if_the_whole_exam_shows_another_fault(clas
     passing = stand_in.handler("ExamReview")
     stand_in.on("ExamReview", review)
 
+
+async def test_a_repair_is_made_again_if_the_whole_exam_shows_another_fault(classroom, stand_in):
+    script_two_faults(stand_in)
+
     job = await classroom.run("2 multiple choice")
 
     assert (job.status, job.critic_summary.total_iterations) == ("completed", 2)
     assert questions(job)[1].question_text.endswith("Mended")
     assert job.usage.prompt_tokens == sum(call.prompt_tokens for call in stand_in.calls)
+
+
+@pytest.mark.parametrize(("dropped", "stop_reason"), [(True, "passed"), (False, "cost_limit")])
+async def test_an_early_repair_reaches_the_cost_limit_only_if_a_round_needs_it(
+    classroom, stand_in, dropped, stop_reason
+):
+    script_two_faults(stand_in)
+    if not dropped:
+        script_critics(stand_in, ratings=by_mark)
+    rated, reviewed = holding(stand_in, "QualityRatings"), holding(stand_in, "ExamReview")
+    handle = await classroom.start("2 multiple choice")
+    await until(lambda: all(map(stand_in.calls_of, ["FactVerdicts", "QualityRatings", "ExamReview"])))
+
+    async def was_refused():
+        return any(step.error for step in await steps_of(classroom.database, handle.id))
+
+    await set_limits(classroom.database, handle.id, Decimal(0), 0)
+    rated.set()
+    await until(was_refused)
+    await set_limits(classroom.database, handle.id, Decimal(1), 0)
+    reviewed.set()
+    job = await classroom.finished(handle)
+
+    assert job.stop_reason == stop_reason
+    assert any("--max-cost" in warning for warning in job.warnings) != dropped
 
 
 async def test_the_first_question_of_one_call_is_checked_while_the_rest_is_written(classroom, stand_in):
