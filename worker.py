@@ -10,7 +10,13 @@ from functools import partial
 from importlib.metadata import version
 
 from temporalio.client import Client
-from temporalio.worker import UnsandboxedWorkflowRunner, Worker, WorkflowRunner
+from temporalio.worker import (
+    ResourceBasedSlotConfig,
+    UnsandboxedWorkflowRunner,
+    Worker,
+    WorkerTuner,
+    WorkflowRunner,
+)
 
 from activities.choosing import ChoosingActivities
 from activities.critics import CriticActivities
@@ -76,8 +82,10 @@ ACTIVITIES = [
 RUNNER: WorkflowRunner = UnsandboxedWorkflowRunner()
 # A job that is not among these is replayed from its history when it is next needed.
 CACHED_WORKFLOWS = 500
-# With more in hand, their heartbeats swamp a small server, and steps time out and are paid for again.
-MOST_MODEL_STEPS = 96
+# With more in hand on busy cores, their heartbeats come late, and steps time out and are paid for again.
+MODEL_STEPS_WHEN_BUSY = 96
+# These keep a worker's one core at work even where a call takes ten seconds.
+MOST_MODEL_STEPS = 192
 
 
 @asynccontextmanager
@@ -109,9 +117,7 @@ async def running_worker(
             workflow_runner=RUNNER,
             max_cached_workflows=CACHED_WORKFLOWS,
         )
-        models = polling(
-            task_queue=models_queue(task_queue), max_concurrent_activities=_model_steps(settings)
-        )
+        models = polling(task_queue=models_queue(task_queue), tuner=_model_steps(settings))
         async with jobs, models:
             try:
                 yield
@@ -119,10 +125,16 @@ async def running_worker(
                 await asyncio.gather(jobs.shutdown(), models.shutdown())
 
 
-def _model_steps(settings: Settings) -> int:
+def _model_steps(settings: Settings) -> WorkerTuner:
     """By default more than one job sends, so a small job gets past it. Other workers can take the rest."""
     places = sum(each.max_concurrency for each in settings.all_providers.values())
-    return min(MOST_MODEL_STEPS, 8 + 2 * places)
+    if (steps := min(MOST_MODEL_STEPS, 8 + 2 * places)) <= MODEL_STEPS_WHEN_BUSY:
+        return WorkerTuner.create_fixed(activity_slots=steps)
+    return WorkerTuner.create_resource_based(
+        target_cpu_usage=0.98,
+        target_memory_usage=0.9,
+        activity_config=ResourceBasedSlotConfig(MODEL_STEPS_WHEN_BUSY, steps, timedelta(milliseconds=10)),
+    )
 
 
 if __name__ == "__main__":
