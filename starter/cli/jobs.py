@@ -112,21 +112,34 @@ def _chosen(flag: str, given: str | None, choices: type[Choice]) -> Choice | Non
 
 
 def _print_listings(listings: "list[Listing]", *, waiting: bool) -> None:
+    from rich.cells import cell_len, set_cell_size
     from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+
+    from starter.cli.lines import NARROWEST, Line, print_lines
 
     if not listings:
         first = 'No jobs yet. Start one with: redraft run FILE -p "10 multiple choice questions"'
         print("No job waits for review." if waiting else first)
         return
-    table = Table(box=None, pad_edge=False)
-    for heading in ("Job", "Started", "Status", "Review"):
-        table.add_column(heading, no_wrap=True, overflow="fold")
-    table.add_column("Request")
-    for job in listings:
-        request = Text(visible(" ".join(job.prompt.split())))
-        request.truncate(_REQUEST_CELLS, overflow="ellipsis")
-        started = f"{job.created_at.astimezone():%Y-%m-%d %H:%M}"
-        table.add_row(Text(visible(job.job_id)), started, job.status.value, job.review_state or "", request)
-    Console().print(table)
+    rows = [("Job", "Started", "Status", "Review", "Request"), *map(_cells, listings)]
+    widths = [max(cell_len(row[at]) for row in rows) for at in range(4)]
+    console = Console()
+    # Nothing is cut to fit, least of all an id. A narrow terminal gets each request on a line of its own.
+    beside = not console.is_terminal or console.width >= sum(widths) + 8 + NARROWEST
+    lines = []
+    for number, (*cells, request) in enumerate(rows):
+        label = "".join(set_cell_size(cell, width + 2) for cell, width in zip(cells, widths, strict=True))
+        style = "" if number else "bold"
+        lines += (
+            [Line(request, style, label)] if beside else [Line("", style, label), Line(request, style, "  ")]
+        )
+    print_lines(console, lines)
+
+
+def _cells(job: "Listing") -> tuple[str, str, str, str, str]:
+    from rich.text import Text
+
+    request = Text(" ".join(job.prompt.split()))
+    request.truncate(_REQUEST_CELLS, overflow="ellipsis")
+    started = f"{job.created_at.astimezone():%Y-%m-%d %H:%M}"
+    return visible(job.job_id), started, job.status.value, job.review_state or "", request.plain

@@ -8,7 +8,7 @@ from rich.text import Text
 from starter.cli.output import visible
 
 _WIDEST = 110
-_NARROWEST = 20
+NARROWEST = 20
 
 
 class Line(NamedTuple):
@@ -24,7 +24,7 @@ def print_lines(console: Console, lines: list[Line]) -> None:
     for line in lines:
         lead = " " * line.indent + line.label
         text = Text(visible(line.text))
-        room = max(min(console.width, _WIDEST) - len(lead), _NARROWEST)
+        room = max(min(console.width, _WIDEST) - len(lead), NARROWEST)
         for row in text.wrap(console, room) if console.is_terminal else text.split(allow_blank=True):
             page.append(Text((lead + row.plain).rstrip(), line.style))
             lead = " " * len(lead)

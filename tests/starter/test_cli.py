@@ -2,12 +2,16 @@ import json
 import socket
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 from rich.console import Console
 
+from redraft.jobs.status import Status
 from starter.cli import main
+from starter.cli.jobs import _print_listings
 from starter.cli.lines import Line, print_lines
+from starter.client.results import Listing
 from tests.starter.commands import JOB, LESSON
 
 
@@ -131,6 +135,24 @@ def test_text_is_neither_markup_nor_an_escape(capsys, terminal):
     print_lines(console, [Line("[red]a[/b] :smile: \x1b]0;title\x07 \x9b2J")])
 
     assert capsys.readouterr().out == "[red]a[/b] :smile: �]0;title� �2J\n"
+
+
+@pytest.mark.parametrize("terminal", ["0", "1"])
+def test_a_list_in_80_columns_cuts_no_cell(capsys, monkeypatch, terminal):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("TTY_COMPATIBLE", terminal)
+    job = Listing.model_construct(
+        job_id="biology-101-midterm-resit-autumn-2026",
+        created_at=datetime(2026, 10, 1, 7, 15).astimezone(),
+        status=Status.PARTIAL_SUCCESS,
+        review_state="pending",
+        prompt="10 questions on tides",
+    )
+
+    _print_listings([job], waiting=False)
+
+    shown = " ".join(capsys.readouterr().out.split())
+    assert shown.endswith(f"{job.job_id} 2026-10-01 07:15 partial_success pending 10 questions on tides")
 
 
 def test_help_loads_no_slow_library():
