@@ -6,12 +6,12 @@ import stat
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 from redraft.errors import BadInput
 from redraft.materials.formats import READERS, check_file, is_pdf, material_id_of, material_ids_of
-from redraft.materials.queries import material_info, save_pdf, save_upload
+from redraft.materials.queries import material_info, rename_material, save_pdf, save_upload
 from redraft.store.database import Database
 
 if TYPE_CHECKING:
@@ -27,14 +27,22 @@ _LITTER = re.compile(
 
 
 async def upload(database: Database, name: str, data: bytes) -> str:
-    """Leaves the bytes for a worker to read, unless the store knows them. Returns the material's id."""
+    """Leaves the bytes for a worker to read, unless the store knows them. Returns the material's id.
+
+    A known file takes the name that it has now, by which blueprints and searches will ask for it.
+    """
     name = printable(name)
     check_file(name, len(data))
     material_id = material_id_of(data)
     if not (info := await material_info(database, material_id)):
         await save_upload(database, material_id, name, data)
-    elif is_pdf(info.file_name):
+        return material_id
+    if is_pdf(info.file_name):
         await save_pdf(database, material_id, data)
+    known, given = PurePath(info.file_name), PurePath(name)
+    if known.name != given.name and known.suffix.lower() == given.suffix.lower():
+        title = given.stem if info.title.split() == known.stem.split() else info.title
+        await rename_material(database, material_id, given.name, title)
     return material_id
 
 

@@ -9,6 +9,7 @@ from redraft.materials.material import Material, MaterialInfo
 from redraft.materials.transcripts import Transcript, with_pages_read, with_transcripts
 from redraft.store.database import Database
 from redraft.store.tables import (
+    bank_materials,
     embeddings,
     figures,
     ideas,
@@ -77,6 +78,17 @@ async def save_language(database: Database, material_id: str, language: str) -> 
     if info := await database.value(materials.c.info, material_id):
         own = materials.update().where(materials.c.id == material_id)
         await database.write(own.values(info=info | {"language": language}))
+
+
+async def rename_material(database: Database, material_id: str, file_name: str, title: str) -> None:
+    names = {"file_name": file_name, "title": title}
+    for row in await database.rows(sa.select(materials).where(materials.c.id == material_id)):
+        passages = [passage | {"material_title": title} for passage in row["passages"]]
+        own = materials.update().where(materials.c.id == material_id)
+        await database.write(
+            own.values(info=row["info"] | names, passages=passages),
+            bank_materials.update().where(bank_materials.c.id == material_id).values(names),
+        )
 
 
 async def times_added(database: Database) -> dict[str, datetime]:

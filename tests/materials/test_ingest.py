@@ -3,8 +3,9 @@ import hashlib
 import pytest
 
 from activities.operations import read_upload
+from redraft.bank.editions import load_editions, note_materials
 from redraft.errors import BadInput
-from redraft.materials.ingest import files_in, readings_of
+from redraft.materials.ingest import files_in, readings_of, upload
 from redraft.materials.queries import list_materials, load_material, save_material, save_upload
 from redraft.materials.reading import read_material
 from tests.classroom import ingest_file
@@ -15,8 +16,25 @@ async def test_the_same_bytes_are_one_material(database, tmp_path):
     for name in ("first.txt", "copy.txt"):
         (tmp_path / name).write_text("Salt melts ice.")
     info = await ingest_file(database, tmp_path / "first.txt")
-    assert await ingest_file(database, tmp_path / "copy.txt") == info
+    assert (await ingest_file(database, tmp_path / "copy.txt")).material_id == info.material_id
     assert (await load_material(database, info.material_id)).passages[0].text == "Salt melts ice."
+
+
+@pytest.mark.parametrize(("heading", "title"), [("", "week2"), ("# Salt\n\n", "Salt")])
+async def test_a_renamed_file_goes_by_its_new_name(database, heading, title):
+    data = f"{heading}Salt melts ice.".encode()
+    await read_upload(database, material_id := await upload(database, "week1.md", data))
+    await note_materials(database)
+
+    await upload(database, "week2.md", data)
+
+    material = await load_material(database, material_id)
+    assert (material.file_name, material.title, material.passages[0].material_title) == (
+        "week2.md",
+        title,
+        title,
+    )
+    assert (await load_editions(database)).named("week2.md") == [material_id]
 
 
 POWER = written(show(40, 200, "It is 2") + show(82, 204, "n", 7) + show(92, 200, "wide."))
