@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
@@ -55,6 +56,8 @@ _ATTRIBUTES = re.compile(rf"\{{(?:: *(?:{_ATTRIBUTE}|toc)| *{_NAME}){_LIST_END}|
 _LINK_ATTRIBUTES = re.compile(rf"\{{ *{_ATTRIBUTE}{_LIST_END}")
 _SPAN = re.compile(rf"\[([^\[\]]{{1,500}})\](?=\{{ *{_NAME}{_LIST_END})")
 _DIV_FENCE = re.compile(r"(?m)^:{3,} *(?:[\w-]+ *)?:*$")
+_HOLDS_MARKDOWN = re.compile(r"""markdown=["']?(?:1|block)\b[^<>]{0,300}>""")
+_NOT_MARKDOWN = re.compile(r"(?i)<(?:[!?]|script|style|pre|textarea)")
 
 
 def read_markdown(name: str, data: bytes) -> Document:
@@ -73,6 +76,8 @@ def parse_markdown(text: str, headings: Headings, name: str = "The file") -> Doc
     parser.inline.ruler.before("escape", "formula", _read_formula)
     parser.inline.ruler.before("escape", "attributes", _skip_attributes)
     parser.inline.ruler.before("escape", "note", _skip_note_mark)
+    if _HOLDS_MARKDOWN.search(text):
+        parser.block.ruler.before("html_block", "html_before_markdown", _read_html_before_markdown)
     tokens = parser.parse(_NOTE.sub("\n", text), {"notes": set(_NOTE.findall(text))})
     joiner = Joiner([text])
     closed = set(re.findall(r"</(\w+)", text.lower()))
@@ -100,6 +105,20 @@ def parse_markdown(text: str, headings: Headings, name: str = "The file") -> Doc
             parts.append(f"</{token.tag}>" if token.nesting < 0 else f"<{opening}>")
     document = read_fragment(name, "".join(parts), headings)
     return replace(document, title=title or document.title)
+
+
+def _read_html_before_markdown(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Within `<div markdown="1">`, Markdown follows a tag without the empty line that CommonMark needs."""
+    if not html_block(state, start, end, True):
+        return False
+    for at in range(start, end):
+        line = state.src[state.bMarks[at] : state.eMarks[at]].strip()
+        if not line or state.sCount[at] < state.blkIndent or _NOT_MARKDOWN.search(line):
+            break
+        ends_html = line == "</div>" or (line.endswith(">") and _HOLDS_MARKDOWN.search(line))
+        if ends_html and not state.is_code_block(at + 1):
+            return html_block(state, start, at + 1, silent)
+    return html_block(state, start, end, silent)
 
 
 def _skip_note_mark(state: StateInline, silent: bool) -> bool:
