@@ -252,3 +252,10 @@ def test_a_sheets_total_is_no_question_and_full_width_points_count():
 
     assert [each.points for each in exam.questions] == [1.5]
     assert "a total" in exam.left_out[0]
+
+
+@pytest.mark.parametrize("options", ["Options", "Choices"])
+def test_a_sheet_may_have_all_options_in_one_column(options):
+    exam = read("exam.csv", f"Question,{options},Answers\nWhat flows?,Ice|Lava|Sand,B")
+
+    assert seen(exam) == TWO[:1]

@@ -27,7 +27,7 @@ _NAMES = {
     "id": "id,idnumber,question id",
     "number": "number,no,nr,question number,題號,题号,번호",
 }
-_COLUMNS = {name: column for column, names in _NAMES.items() for name in names.split(",")} | {
+_LETTERS = {
     f"{word}{space}{label}".strip(): letter.upper()
     for word in ("", "option", "choice", "answer", "選項", "选项", "보기")
     for space in ("", " ")
@@ -35,6 +35,8 @@ _COLUMNS = {name: column for column, names in _NAMES.items() for name in names.s
     for label in (letter, at)
     if word or label == letter
 }
+# The names come last, or "Options" would be option S.
+_COLUMNS = _LETTERS | {name: column for column, names in _NAMES.items() for name in names.split(",")}
 _UNSEEN = str.maketrans("\xa0", " ", "\r\x00")
 _WRONG = re.compile(r"(?:distractor|(?:wrong|incorrect)(?: answer| option)?) ?\w?")
 _TYPES = {column_name(name): kind for kind, each in TYPES.items() for name in (kind, each.flag, each.label)}
