@@ -8,6 +8,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringCo
 from redraft.questions.draft import Level, Points, QuestionType
 
 MOST_ROWS = 200
+# The types import this module, so their labels cannot be read here.
+_TYPE_NAMES = {QuestionType.TRUE_FALSE: "true or false", QuestionType.CLOZE: "fill in the blanks"}
 _RANGE = r"(\d{1,5})(?: ?[-–~] ?(\d{1,5}))?"
 
 
@@ -70,7 +72,8 @@ class Row(BaseModel, frozen=True, extra="forbid"):
 
 
 def label_of(about: str, kind: QuestionType | None, level: Level | None) -> str:
-    return ", ".join(filter(None, [about, kind and kind.replace("_", " "), level])) or "all of the material"
+    name = kind and _TYPE_NAMES.get(kind, kind.replace("_", " "))
+    return ", ".join(filter(None, [about, name, level])) or "all of the material"
 
 
 class Scope(BaseModel):

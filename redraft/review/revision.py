@@ -128,7 +128,9 @@ def gate(
     ):
         fault = f"The revision newly fails: {', '.join(newly)}."
     elif report.score_before is None or report.score_after is None:
-        report.message = "Scores were not compared, since there are no ratings to compare."
+        # An item that was added or deleted has no other version.
+        if set(report.items) & before.draft.by_id.keys() & after.draft.by_id.keys():
+            report.message = "Scores were not compared, since there are no ratings to compare."
     elif round(report.score_before - report.score_after, 2) > max_drop:
         fault = f"The score fell from {report.score_before:g} to {report.score_after:g}."
     elif target is not None and report.score_after < round(target, 2):

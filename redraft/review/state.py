@@ -126,8 +126,8 @@ class Review(BaseModel):
             return refusal(Reason.NO_REVISION, "No revision of this version was rolled back for quality.")
         if isinstance(action, Reject) and not (self.undo or self._rejects_job(action)):
             message = (
-                "There is no revision to roll back. To reject the whole job, use the scope `job`. "
-                "To go further back, send an edit with `undo`."
+                "There is no revision to roll back. To reject the whole job, use the scope `job` "
+                "(--scope job). To go further back, send an edit with `undo` (--undo)."
             )
             return refusal(Reason.NO_REVISION, message)
         return None

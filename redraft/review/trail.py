@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, model_validator
 
 from redraft.review.actions import Kind
-from redraft.review.parse import Assessment, Parse, RevisionPlan
+from redraft.review.parse import Assessment, Parse, Recommendation, RevisionPlan
 
 
 class ActionOutcome(StrEnum):
@@ -125,6 +125,13 @@ class Report(BaseModel):
     cost_usd: float | None = 0
     max_cost_usd: float | None = None
     duration_ms: int = 0
+
+    @property
+    def can_force(self) -> bool:
+        """Whether only the reading of the feedback stopped it. No force supplies material that is missing."""
+        if self.outcome is ActionOutcome.CLARIFY:
+            return bool(self.assessment and self.assessment.recommendation is Recommendation.CLARIFY)
+        return self.outcome is ActionOutcome.IGNORED or self.reason == Reason.LOW_IMPACT
 
 
 class Entry(Report):

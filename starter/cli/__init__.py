@@ -139,7 +139,7 @@ def _report(error: Exception, *, as_json: bool) -> int:
         print_error("interrupted", f"Interrupted. {error}".strip(), as_json=as_json)
         return INTERRUPTED
     if isinstance(error, typer.TyperException):
-        print_error(BadInput.kind, f"{error.format_message()} See --help.", as_json=as_json)
+        print_error(BadInput.kind, f"{error.format_message().rstrip('.')}. See --help.", as_json=as_json)
         return BAD_INPUT
     if isinstance(error, RedraftError):
         print_error(

@@ -125,5 +125,5 @@ def _repairs(mended: "Repair") -> "Iterator[Line]":
         done = each.outcome is ActionOutcome.APPLIED
         text = f"{'Revised' if done else 'Not changed'}. {each.message}"
         yield Line(text, "green" if done else "yellow", f"Question {each.question_number}: ")
-    if mended.questions:
+    if any(each.outcome is ActionOutcome.APPLIED for each in mended.questions):
         yield Line(f"redraft show {as_typed(mended.job_id)}", label="Review it: ")

@@ -90,6 +90,8 @@ def review_lines(job: JobDocument) -> Iterator[Line]:
 def _outcome(entry: Entry) -> Iterator[Line]:
     if entry.made_version:
         yield Line(f"{entry.description}. This is version {entry.version}.", "bold green")
+    elif entry.outcome is ActionOutcome.CLARIFY and not entry.can_force:
+        yield Line("Nothing was changed.", "bold yellow")
     elif words := _OUTCOMES.get(entry.outcome):
         cause = _CAUSES.get(entry.reason)
         yield Line(f"{words}: {cause}." if cause else f"{words}.", "bold yellow")
@@ -99,7 +101,7 @@ def _outcome(entry: Entry) -> Iterator[Line]:
     question = entry.assessment.question if entry.assessment else ""
     if entry.outcome is ActionOutcome.CLARIFY and question not in entry.message:
         yield Line(question)
-    if entry.outcome in (ActionOutcome.CLARIFY, ActionOutcome.IGNORED) or entry.reason == Reason.LOW_IMPACT:
+    if entry.can_force:
         yield Line("Say it more exactly, or add --force to have it revised as it is.")
     if entry.max_cost_usd:
         yield Line(f"The job's cost limit is now ${entry.max_cost_usd:g}.", "dim")

@@ -59,7 +59,7 @@ def run(
 ) -> int:
     """Write an exam, a summary or an answer from course material."""
     from redraft.errors import BadInput
-    from redraft.jobs.request import Selection
+    from redraft.jobs.request import BLUEPRINT_PROMPT, Selection
     from redraft.settings.loading import load_settings
     from starter.cli.flags import blueprint_of, options_of
     from starter.client.connection import open_connection
@@ -67,9 +67,11 @@ def run(
     from starter.operations.forking import fork_background
 
     if prompt is None and blueprint is None and not row:
-        raise BadInput(
-            'Missing option --prompt. Say what you want, as in -p "10 questions", or give --blueprint.'
-        )
+        if questions is None:
+            raise BadInput(
+                'Missing option --prompt. Say what you want, as in -p "10 questions", or give --blueprint.'
+            )
+        prompt = BLUEPRINT_PROMPT
     options = options_of(
         questions,
         critics,

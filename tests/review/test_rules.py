@@ -6,9 +6,11 @@ from redraft.critics.verdict import Verdict
 from redraft.jobs.status import Engine
 from redraft.questions.plan import Bounds
 from redraft.review.actions import Approve, Edit, Feedback, Reject, Sender, Take
+from redraft.review.feedback.rules import parse_by_rule
 from redraft.review.revision import gate
 from redraft.review.state import MOST_WAITING, QueuedFeedback, ReceivedAction, Review, Version
-from tests.critics.samples import question
+from redraft.review.trail import Report
+from tests.critics.samples import draft, question
 from tests.critics.test_stopping import RULE, checked, rated
 
 THREE = Version(draft_id="d", item_count=3)
@@ -88,3 +90,17 @@ def test_patterns_that_run_out_are_not_blamed_on_the_material():
     assert report.outcome == "skipped"
     assert "ran out. Set a model" in report.message
     assert "material" not in report.message
+
+
+@pytest.mark.parametrize(("text", "can_force"), [("hmm", True), ("Add a question on osmosis", False)])
+def test_force_is_offered_for_vague_feedback_and_not_for_a_topic_that_is_missing(text, can_force):
+    assert Report(outcome="clarify", assessment=parse_by_rule(text).assessment).can_force is can_force
+
+
+def test_a_deletion_says_nothing_of_scores():
+    before = checked(question("What flows?", "Lava"), rated(5))
+    after = before.model_copy(update={"draft": draft(), "verdicts": {}})
+
+    report = gate(before, after, "d", 0.5)
+
+    assert (report.items, report.message) == (["q1"], "")

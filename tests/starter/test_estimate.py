@@ -128,4 +128,5 @@ def test_run_with_estimate_starts_no_job(redraft, stand_in):
     model = {"OPENAI_BASE_URL": stand_in.url, "REDRAFT_MODEL": "stand-in"}
 
     assert redraft.json(*JOB, "--estimate", **model)["tokens"] > 0
+    assert redraft.json("run", "lesson.md", "--questions", "mc=2", "--estimate", **model)["tokens"] > 0
     assert redraft.json("list", **model) == [] and not stand_in.calls

@@ -242,7 +242,7 @@ def _check(origins: list[Origin], format: Format, forms: int | None) -> None:
         kind = origin.result.display_type
         fact = f"Job {origin.job_id} is {_KINDS[kind]}"
         if kind is not DisplayType.EXAM and format.for_lms:
-            raise BadInput(f"{fact}, and {format} holds only questions. Choose markdown, docx or json.")
+            raise BadInput(f"{fact}, and {format} holds only questions. Choose pdf, docx, markdown or json.")
         if kind is not DisplayType.EXAM and forms:
             raise BadInput(f"{fact}, and only an exam has forms. Export it without forms.")
         if kind is not first.result.display_type:

@@ -47,7 +47,7 @@ def check_worth(feedback: Feedback, understanding: Understanding) -> None:
     assessment = understanding.assessment
     if not understanding.parse.move and reorders(*as_cues_see(feedback.text)):
         raise clarify(
-            "Nothing was changed. Send a move by itself, as in “move question 5 to the top” or "
+            "Send a move by itself, as in “move question 5 to the top” or "
             "“swap questions 1 and 2”. To change the order of options, edit the question."
         )
     if not feedback.force and len(re.findall("[?？]", understanding.parse.typed)) > 1:
