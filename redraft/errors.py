@@ -154,15 +154,11 @@ class TooLong(ModelError):
 
 
 _CAUGHT_AS: dict[str, type[RedraftError]] = {
-    each.kind: family
-    for family, members in [
-        (BadInput, [OverCeiling]),
-        (Refused, [OtherProvider, JobExists, OverBudget]),
-        (Unavailable, [MissingKey]),
-        (ModelError, [ModelBusy, BadReply, TooLong]),
-        (CostLimit, []),
-    ]
-    for each in (family, *members)
+    **{each.kind: BadInput for each in (BadInput, OverCeiling)},
+    **{each.kind: Refused for each in (Refused, OtherProvider, JobExists, OverBudget)},
+    **{each.kind: Unavailable for each in (Unavailable, MissingKey)},
+    **{each.kind: ModelError for each in (ModelError, ModelBusy, BadReply, TooLong)},
+    CostLimit.kind: CostLimit,
 }
 
 
