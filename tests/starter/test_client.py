@@ -16,6 +16,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
 @pytest.mark.usefixtures("common_home")
 def test_the_examples_of_the_manual_run(redraft):
     examples = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    (redraft.folder / "examples").symlink_to(MANUAL.parents[1] / "examples")
     ran = subprocess.run(
         [sys.executable, "-c", "\n".join(examples)],
         cwd=redraft.folder,
@@ -25,7 +26,7 @@ def test_the_examples_of_the_manual_run(redraft):
     )
 
     assert ran.stdout.split() == ["closed", "pending"], ran.stderr
-    assert (redraft.folder / "quiz.xml").read_text().count('type="multichoice"') == 2
+    assert (redraft.folder / "week-3.xml").read_text().count('type="multichoice"') == 2
 
 
 def test_the_blocking_client_has_every_method():
