@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import sqlalchemy as sa
+
 # JSONB sorts an object's keys, but options, verdicts and the parts of a request have an order.
 KEY_ORDER = "redraft:key_order"
 
@@ -26,13 +28,18 @@ def storable(value: object) -> object:
     return value.replace("\x00", "\ufffd") if "\x00" in value else value
 
 
-def storable_parameters(
-    _connection: object, _cursor: object, statement: str, parameters: Any, _context: object, _many: bool
-) -> tuple[str, Any]:
-    """For SQLAlchemy's `before_cursor_execute`."""
-    if isinstance(parameters, list):
-        return statement, [tuple(map(storable, row)) for row in parameters]
-    return statement, tuple(map(storable, parameters))
+def make_parameters_storable(engine: sa.Engine) -> None:
+    """By the dialect's events. Any listener on the engine's own would slow every statement down."""
+
+    @sa.event.listens_for(engine, "do_execute")
+    def execute(cursor: Any, statement: str, parameters: Any, _context: object) -> bool:
+        cursor.execute(statement, tuple(map(storable, parameters)))
+        return True
+
+    @sa.event.listens_for(engine, "do_executemany")
+    def execute_many(cursor: Any, statement: str, parameters: Any, _context: object) -> bool:
+        cursor.executemany(statement, [tuple(map(storable, row)) for row in parameters])
+        return True
 
 
 def dump_json(value: object) -> str:

@@ -12,7 +12,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from redraft.errors import BadInput
-from redraft.store.encoding import dump_jsonb, load_jsonb, storable_parameters
+from redraft.store.encoding import dump_jsonb, load_jsonb, make_parameters_storable
 from redraft.store.schema import migrate
 from redraft.store.tables import SPACE_TABLES, metadata
 
@@ -92,7 +92,7 @@ async def open_postgresql(url: SecretStr) -> AsyncIterator[Postgresql]:
         json_serializer=dump_jsonb,
         json_deserializer=load_jsonb,
     )
-    sa.event.listen(engine.sync_engine, "before_cursor_execute", storable_parameters, retval=True)
+    make_parameters_storable(engine.sync_engine)
     try:
         yield await _prepared(Postgresql(engine))
     finally:

@@ -17,7 +17,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from redraft.errors import BadInput, DiskFull, ReadOnlyHome
 from redraft.home import check_room, is_read_only, make_home, private_file
-from redraft.store.encoding import dump_json, storable_parameters
+from redraft.store.encoding import dump_json, make_parameters_storable
 from redraft.store.read_only import copy_store, refuse_changes
 from redraft.store.schema import migrate
 from redraft.store.sqlite_writes import BUSY_SECONDS, Writes
@@ -43,7 +43,7 @@ class Sqlite:
         )
         opened.callback(self._engine.dispose)
         sa.event.listen(self._engine, "connect", _tune)
-        sa.event.listen(self._engine, "before_cursor_execute", storable_parameters, retval=True)
+        make_parameters_storable(self._engine)
         _prepare(self._engine, path, is_main)
         if read_only:
             self._engine.dispose()
