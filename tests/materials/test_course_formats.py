@@ -359,3 +359,12 @@ def test_macros_that_multiply_end_at_a_limit(monkeypatch, limit, value, cause):
     )
     with pytest.raises(BadInput, match=f"too complex.*{cause}"):
         read("a.tex", macros + r"\def\J{word }\A")
+
+
+def test_latex_keeps_a_number_after_a_command_that_prints_nothing():
+    assert lines("a.tex", "\\parskip 5pt\n\nThere are {\\ttfamily 12 apples}.") == ["There are 12 apples."]
+
+
+def test_the_items_of_a_list_in_a_cell_stay_apart():
+    page = "<table><tr><td>Frozen</td><td><ul><li>hail</li><li>snow</li></ul></td></tr></table>"
+    assert lines("a.html", page) == ["Frozen | hail; snow"]

@@ -8,6 +8,10 @@ from redraft.materials.readers.document import Document
 from redraft.materials.readers.pandoc import convert, document_of
 
 _SKIPPED = re.compile(r"(?m)^\[INFO\] Skipped '\\([A-Za-z]+)")
+# With a command that it skips, pandoc drops the number after it, which only a length or a box takes.
+_SKIPPED_WITH_NUMBER = re.compile(
+    r"(?m)^\[INFO\] Skipped '\\(?![A-Za-z]*(?:skip|width|height|box)\b)([A-Za-z]+)\s*[-=]?\s*\.?\d"
+)
 _ENVIRONMENT = re.compile(r"\\begin\{([A-Za-z]+)\}")
 _INCLUDED = re.compile(r"Could not load include file (.+?) at ")
 _INPUT_ENCODING = re.compile(rb"(?m)^[^%\n]*\\usepackage *\[(latin[1259]|cp125[0-8]|ansinew)\] *\{inputenc\}")
@@ -69,8 +73,10 @@ def read_latex(name: str, data: bytes) -> Document:
     unknown = {each for each in _SKIPPED.findall(log) if each in _MEANINGS or not _SILENT.fullmatch(each)}
     # To define a command with an environment's name would replace the environment.
     unknown -= set(_ENVIRONMENT.findall(text)) - _MEANINGS.keys()
-    if unknown:
-        meanings = (rf"\def\{each}" + _MEANINGS.get(each, rf"{{{LOST}\unknown}}") for each in unknown)
+    bare = set(filter(_SILENT.fullmatch, _SKIPPED_WITH_NUMBER.findall(log))) - unknown
+    if unknown or bare:
+        meanings = [rf"\def\{each}" + _MEANINGS.get(each, rf"{{{LOST}\unknown}}") for each in unknown]
+        meanings += [rf"\def\{each}{{}}" for each in bare]
         page = convert(name, "".join(meanings) + text, "latex").page
     document = document_of(name, page)
     files = [one_line(file)[:80] for file in _INCLUDED.findall(log) if not file.endswith(".sty")]

@@ -169,10 +169,16 @@ class _Page:
             )
 
 
+def _paragraphs_of(cell: Element) -> list[str]:
+    """A line break may only wrap a sentence, but a list's items stay apart."""
+    text = lines_in(text_of(cell))
+    return [text] if cell.find(".//li") is None else text.split("\n")
+
+
 def _cells(row: Element, rows: int) -> list[Cell]:
     return [
         Cell(
-            cell_text([lines_in(text_of(cell))]),
+            cell_text(_paragraphs_of(cell)),
             number(cell, "colspan") or 1,
             rows if cell.get("rowspan") == "0" else number(cell, "rowspan"),
         )
