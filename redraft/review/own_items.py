@@ -164,12 +164,16 @@ def _are_verdicts(options: Mapping[str, str]) -> bool:
     return len(options) == 2 and set(verdicts) == {"True", "False"}
 
 
+def type_by_details(details: Details) -> QuestionType | None:
+    """The type that alone has one of the fields which are given, such as `rubric`."""
+    given = (owner for field, owner in _BELONGS_TO.items() if getattr(details, field) not in (None, "", []))
+    return next(given, None)
+
+
 def _type_of(written: _OwnQuestion) -> QuestionType:
     options, key = written.options, written.key
-    if owners := [
-        owner for field, owner in _BELONGS_TO.items() if getattr(written, field) not in (None, "", [])
-    ]:
-        return owners[0]
+    if owner := type_by_details(written):
+        return owner
     if _are_verdicts(options):
         return QuestionType.TRUE_FALSE
     if options:

@@ -161,7 +161,9 @@ class Entry(Report):
         """Only the maker of a version can say what changed. All else follows from the outcome."""
         if not self.made_version:
             kind = _ACTIONS.get(self.kind, "An action")
-            self.description = _HELD_BACK if self.held_back else _UNCHANGED[self.outcome].format(kind)
+            was_clear = self.outcome is ActionOutcome.CLARIFY and not self.can_force
+            words = _UNCHANGED[ActionOutcome.SKIPPED if was_clear else self.outcome]
+            self.description = _HELD_BACK if self.held_back else words.format(kind)
         elif not self.description:
             edit = f"{'Deleted' if self.set == {} else 'Edited'} item {self.question}"
             self.description = _CHANGES.get(self.kind, edit)

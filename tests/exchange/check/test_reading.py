@@ -53,6 +53,17 @@ def test_a_key_is_never_guessed(kind, options, key, answer):
     assert read(content(kind, options=options, correct_answer=key)).questions[0].answer == answer
 
 
+@pytest.mark.parametrize(
+    ("fields", "kind"),
+    [
+        ({"rubric": [{"criterion": "Names lava", "points": 2}]}, "essay"),
+        ({"value": 3, "unit": "m"}, "numeric"),
+    ],
+)
+def test_a_types_own_fields_tell_the_type(fields, kind):
+    assert read(content(None, correct_answer="3", **fields)).questions[0].type == kind
+
+
 def test_a_job_with_a_byte_order_mark_is_read_and_its_places_are_not_trusted():
     source = {"evidence": "Lava flows.", "page_number": 7, "passage_id": "m:1"}
     result = {"title": "Rocks", "language": "ko", "content": content(source=source, question_number=12)}

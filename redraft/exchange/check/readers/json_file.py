@@ -19,6 +19,7 @@ from redraft.questions.draft import Details, Question, QuestionType
 from redraft.questions.evidence import Source
 from redraft.questions.types import TYPES
 from redraft.questions.types.definition import AnswerShape
+from redraft.review.own_items import type_by_details
 
 _FENCE = re.compile(rb"^[ \t]*(?:```|~~~).*$", re.MULTILINE)
 _SHAPE = 'Give a job, or its content: [{"type": "multiple_choice", "questions": [{"question_text": …}]}].'
@@ -150,7 +151,7 @@ def _language(file: str, stated: object) -> str | None:
 
 
 def _question(item_id: str, stated: QuestionType | None, written: _Written) -> Question:
-    kind = stated or type_of(written.options, written.correct_answer)
+    kind = stated or type_by_details(written) or type_of(written.options, written.correct_answer)
     options, key = options_and_key(kind, written.options, written.correct_answer)
     cited = written.source or _Citation()
     question = Question(
