@@ -11,7 +11,6 @@ from redraft.jobs.budgets import open_budget
 from redraft.jobs.records import load_job
 from redraft.jobs.tasks import Task, load_output, recorded
 from redraft.questions.plan import Bounds, Brief
-from redraft.review.feedback.arranging import description_of, with_edit
 from redraft.review.revision import applied
 from redraft.review.trail import Report
 
@@ -19,6 +18,8 @@ from redraft.review.trail import Report
 class EditActivities(Activities):
     @APPLY_EDIT.defn
     async def apply_edit(self, order: EditCheckInput) -> ApplyEditResult:
+        from redraft.review.feedback.arranging import with_edit
+
         job = await load_job(self.database, order.job_id)
         base = await load_draft(self.database, order.draft_id)
         brief = (await load_output(self.database, base.brief_id, Brief)).following(base.draft.items)
@@ -49,6 +50,8 @@ class EditActivities(Activities):
 
     @KEEP_EDIT.defn
     async def keep_edit(self, given: KeepEditInput) -> Report:
+        from redraft.review.feedback.arranging import description_of
+
         order = given.order
         job = await load_job(self.database, order.job_id)
         after = await judged_draft(self.database, job, given.settling)

@@ -19,10 +19,6 @@ from redraft.jobs.status import Engine
 from redraft.jobs.tasks import Task, load_output, recorded
 from redraft.materials.scope import load_scope
 from redraft.questions.plan import Bounds, Brief
-from redraft.review.feedback import planning, revising
-from redraft.review.feedback.arranging import reorder
-from redraft.review.feedback.editing import without
-from redraft.review.feedback.understanding import as_stated, read
 from redraft.review.learning.defaults import intent_defaults
 from redraft.review.parse import Operation, Reading, Understanding
 from redraft.review.queries import history, version_drafts
@@ -37,6 +33,8 @@ class FeedbackActivities(Activities):
     @messages.READ_FEEDBACK.defn
     async def read_feedback(self, order: messages.FeedbackRoundInput) -> Reading:
         """Feedback that waits is read in the same call, and its own round finds it in the cache."""
+        from redraft.review.feedback.understanding import as_stated, read
+
         job = await load_job(self.database, order.job_id)
         budget = order.reading_budget
         async with recorded(self.database, Task(budget, job.id, "feedback_reader", 0)) as task:
@@ -51,6 +49,8 @@ class FeedbackActivities(Activities):
 
     @messages.PLAN_REVISION.defn
     async def plan_revision(self, given: messages.PlanRevisionInput) -> messages.PlanRevisionResult:
+        from redraft.review.feedback import planning
+
         order = given.order
         job = await load_job(self.database, order.job_id)
         try:
@@ -93,6 +93,10 @@ class FeedbackActivities(Activities):
     async def _direct(
         self, job: JobRecord, order: messages.FeedbackRoundInput, understanding: Understanding
     ) -> messages.RevisionWork:
+        from redraft.review.feedback import planning, revising
+        from redraft.review.feedback.arranging import reorder
+        from redraft.review.feedback.editing import without
+
         parse, text = understanding.parse, order.feedback.text
         checked = await load_draft(self.database, order.draft_id)
         brief = (await load_output(self.database, checked.brief_id, Brief)).following(checked.draft.items)

@@ -7,7 +7,6 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
 from activities.base import Activities
-from activities.erasing import erase_expired
 from activities.messages import operations as messages
 from redraft.errors import BadInput, Unavailable
 from redraft.materials.figures.finding import read_and_store
@@ -15,8 +14,6 @@ from redraft.materials.formats import is_pdf
 from redraft.materials.material import SET_VISION
 from redraft.materials.queries import drop_upload, find_upload, material_info, save_material, save_pdf
 from redraft.review.events import Event
-from redraft.review.learning.history import load_reviews
-from redraft.review.learning.learner import learn
 from redraft.review.learning.queries import clearings, load_patterns, replace_patterns
 from redraft.store.database import Database
 
@@ -28,6 +25,9 @@ class OperationActivities(Activities):
 
     @messages.LEARN_PATTERNS.defn
     async def learn_patterns(self, run: messages.LearnPatternsInput) -> messages.LearnPatternsResult:
+        from redraft.review.learning.history import load_reviews
+        from redraft.review.learning.learner import learn
+
         found = messages.LearnPatternsResult(reviews=0, patterns=0)
         for space in await self.database.every_space():
             cleared = await clearings(space)
@@ -42,6 +42,8 @@ class OperationActivities(Activities):
     @messages.ERASE_EXPIRED.defn
     async def erase_expired(self, now: datetime) -> int:
         """Returns how many jobs and materials went. A history must not name them."""
+        from activities.erasing import erase_expired
+
         count = 0
         for space in await self.database.every_space():
             erasure = await erase_expired(activity.client(), space, self.settings.retention_days, now)

@@ -14,6 +14,7 @@ NOT_FOR_A_JOB_WITH_NO_MODEL = {
     *("alembic", "asyncpg", "babel", "bm25s", "docx", "fastapi", "genai_prices", "httpx", "httpx2", "jinja2"),
     *("numpy", "openai", "openpyxl", "PIL", "pypdfium2", "ragas", "rapidfuzz", "scipy", "typst", "yaml"),
     *("redraft.bank", "redraft.exchange.check", "redraft.results", "rich.traceback", "starter.web"),
+    *("activities.erasing", "redraft.review.feedback.planning"),
 }
 
 

@@ -6,11 +6,12 @@ from redraft.critics.checked import CheckedDraft
 from redraft.questions.draft import Draft, Item, Question
 from redraft.questions.plan import Bounds
 from redraft.questions.types import TYPES
-from redraft.review.feedback.planning import clarify
 from redraft.review.parse import Parse, TargetField
 
 
 def bounds_of(parse: Parse, draft: Draft, item_ids: list[str], past: Sequence[CheckedDraft]) -> Bounds:
+    from redraft.review.feedback.planning import clarify
+
     meant = [question for question in draft.questions if question.id in item_ids]
     if parse.operation.writes_afresh:
         staying = {question.as_set for question in draft.questions if question.id not in item_ids}
