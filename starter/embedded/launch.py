@@ -25,7 +25,7 @@ from starter.embedded.server import remembered_server, stop_server
 
 Notify = Callable[[str], None]
 
-POLL_SECONDS = 0.02
+POLL_SECONDS = 0.01
 START_SECONDS = 150
 STOP_SECONDS = 30
 LOG_BYTES = 5_000_000

@@ -105,14 +105,10 @@ def _fork(roster: Roster, keep: int | None = None) -> int:
             return pid
         os.setsid()
         nothing = os.open(os.devnull, os.O_RDONLY)
+        inherited = {int(each.name) for each in Path("/proc/self/fd").iterdir()}
         # Replaced and not closed, or an object that owns one could later close a file that took its number.
-        for number in {int(each.name) for each in Path("/proc/self/fd").iterdir()} - {
-            keep,
-            log.fileno(),
-            nothing,
-        }:
-            is_standard = number <= 2
-            os.dup2(log.fileno() if number in (1, 2) else nothing, number, inheritable=is_standard)
+        for number in inherited - {keep, log.fileno(), nothing}:
+            os.dup2(log.fileno() if number in (1, 2) else nothing, number, inheritable=number <= 2)
     return 0
 
 
