@@ -1,5 +1,6 @@
 """How long a person waits for a command, against the least that its parts need."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -17,7 +18,8 @@ from starter.embedded.server import TUNING
 from tests.postgres import free_port
 
 REDRAFT = Path(sys.executable).with_name("redraft")
-EXAMPLE = Path(__file__).parents[1] / "examples" / "water-cycle.md"
+ROOT = Path(__file__).parents[1]
+EXAMPLE = ROOT / "examples" / "water-cycle.md"
 EMPTY_TYPER = (
     "import typer\napp = typer.Typer(rich_markup_mode=None)\napp.command('empty')(lambda: None)\napp()"
 )
@@ -41,6 +43,10 @@ def until_output(command: Sequence[object], folder: str) -> float:
 
 
 async def measure(repeats: int) -> list[bool]:
+    # As installing does. Under PYTHONDONTWRITEBYTECODE, a checkout would be compiled again in each run.
+    for package in ("redraft", "activities", "workflows", "starter"):
+        compileall.compile_dir(ROOT / package, quiet=1)
+    compileall.compile_file(ROOT / "worker.py", quiet=1)
     cold, bare, helped, typer = [], [], [], []
     for _ in range(repeats):
         with TemporaryDirectory() as folder:
