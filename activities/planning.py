@@ -22,11 +22,11 @@ from redraft.questions.draft import Question
 from redraft.questions.plan import Idea, Plan
 from redraft.review.learning.defaults import user_defaults
 from redraft.settings.sections import DisplayType, Role
-from redraft.writing import whole_exam
 from redraft.writing.blueprint.places import Course
 from redraft.writing.briefing import make_brief, make_fresh_brief, queries_of, without_excluded
 from redraft.writing.coverage import outline_of
 from redraft.writing.exam_plan import plan_exam
+from redraft.writing.first_calls import first_batch_size, for_writer
 from redraft.writing.ideas import Reading, Section, for_rows, on_topics, read_sections, without_doubts
 from redraft.writing.job_settings import selections_of
 from redraft.writing.planner import make_plan
@@ -69,6 +69,7 @@ class PlanningActivities(Activities):
             # Critics read what the writer read, so the smaller window decides.
             models = [self.model(job, role, job.id, task.id) for role in (Role.WRITER, Role.CRITIC)]
             window = min([(await model.met()).context_tokens for model in models if model], default=None)
+            writer = models[0] and await models[0].met()
             material = await self.material(job)
             names = await file_names(self.database, job.request.selections) if job.plan.rows else {}
             scopes = Course(material, names).scopes(job.plan.rows)
@@ -99,15 +100,10 @@ class PlanningActivities(Activities):
                 reading = await self._read_ideas(job, plan, models[0], sections)
                 material, ideas = without_doubts(material, reading), reading.ideas
             material, ideas = without_excluded(job.plan, material, ideas)
-            if ideas and window and shape is DisplayType.EXAM:
+            if ideas and writer and window and shape is DisplayType.EXAM:
                 planning = (job.request.prompt, job.plan, material, ideas, avoided, window // 8, _seed(job))
                 brief = await asyncio.to_thread(plan_exam, *planning, scopes)
-                writer = models[0] and await models[0].met()
-                brief.in_one_call = bool(
-                    writer
-                    and len(brief.slots) <= len(brief.ideas)
-                    and whole_exam.suits(job.plan, writer, job.terms.candidates)
-                )
+                brief = await asyncio.to_thread(for_writer, brief, writer, job.terms)
             else:
                 brief = await asyncio.to_thread(make_fresh_brief, make, material, avoided)
                 brief.ideas = [idea for idea in ideas if idea.passage_ids[0] in brief.passages]
@@ -116,10 +112,11 @@ class PlanningActivities(Activities):
                 raise _no_row_met(job.plan, brief.row_notes)
             task.output = brief
         whole = [batch_of([slot.id for slot in brief.slots])]
+        size = first_batch_size(len(brief.slots), writer, job.terms) if writer else None
         return messages.RetrieveResult(
             brief_id=task.id,
             passages=len(brief.passages),
-            batches=whole if brief.in_one_call else batches(brief.slots, job.terms),
+            batches=whole if brief.in_one_call else batches(brief.slots, job.terms, size),
         )
 
     @messages.ADOPT_FIRST_DRAFT.defn

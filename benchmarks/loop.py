@@ -18,8 +18,12 @@ from benchmarks.script import FAILING, Script
 from redraft.jobs.records import find_job
 from tests.stand_in.server import Call
 
-# Each is the default for a model with that window.
-WRITERS = {"batches": 32_768, "one call": 128_000}
+# The first two are the defaults for a model with that window.
+WRITERS: dict[str, dict[str, int]] = {
+    "batches": {"context_tokens": 32_768},
+    "one call": {"context_tokens": 128_000},
+    "batches with a choice": {"context_tokens": 128_000, "batch_size": 2},
+}
 # Whether each form of the peer has a writer for each question, and the target against it.
 PEERS = {"the peer": (False, 0.5), "the faster peer": (True, 0.95)}
 KNOWN, READING = "ideas known", "reading for ideas"
@@ -50,8 +54,8 @@ async def measure(repeats: int) -> list[bool]:
         models[CHAT].failing = frozenset()
         # Ideas are kept for each server, so a job with a stand-in of its own has to read for them.
         providers = {
-            _provider(writer, work): provider(models[writer, work], context_tokens=window)
-            for writer, window in WRITERS.items()
+            _provider(writer, work): provider(models[writer, work], **settings)
+            for writer, settings in WRITERS.items()
             for work in (KNOWN, READING)
         }
         async with running_peer() as peer, running_redraft(**providers) as redraft:
@@ -81,10 +85,11 @@ async def _warmed_up(redraft: Redraft, peer: Peer, models: dict[Name, Script]) -
         with (model := models[writer, KNOWN]).at_once():
             await redraft.exam(10, _provider(writer, KNOWN))
         assert bool(model.calls_of("WholeExam")) == (writer == "one call")
+        assert bool(model.calls_of("ChosenIdeas")) == ("choice" in writer)
         readings.add(tuple(call.user for call in model.calls_of("KeyIdeas")))
         for work in (KNOWN, READING):
             jobs[writer, work] = partial(_watched, redraft, _provider(writer, work))
-    assert len(readings) == 1, "The peer can be given the same reading only if both writers have the same"
+    assert len(readings) == 1, "The peer can be given the same reading only if all writers have the same"
     sections = [*readings.pop()]
     for form, (fan_out, _) in PEERS.items():
         with (model := models[form, KNOWN]).at_once():

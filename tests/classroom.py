@@ -49,10 +49,16 @@ class Classroom(AsyncExitStack):
             "model": "stand-in",
             "price": PRICE,
             "api_key": "sk-planted-key",
+            # A test's job then has fewer steps.
+            "batch_size": 5,
         }
         self.settings = {"home": home, "providers": {"default": self.provider}}
         self.queue = uuid4().hex
         self._worker = None
+
+    def with_large_model(self):
+        del self.provider["batch_size"]
+        self.provider["context_tokens"] = 128_000
 
     def without_model(self):
         del self.settings["providers"]

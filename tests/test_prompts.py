@@ -25,10 +25,17 @@ async def test_the_prompts_of_an_exam_and_its_review(classroom, stand_in, snapsh
 
 
 async def test_the_prompt_of_a_whole_exam(classroom, stand_in, snapshot):
-    classroom.provider["context_tokens"] = 128_000
+    classroom.with_large_model()
     await classroom.run("1 multiple choice and 1 true/false", id="prompts-whole")
 
     assert as_sent(stand_in)["WholeExam"] == snapshot
+
+
+async def test_the_prompt_of_a_batch_with_a_choice_of_ideas(classroom, stand_in, snapshot):
+    classroom.provider |= {"context_tokens": 128_000, "batch_size": 2}
+    await classroom.run("2 multiple choice", id="prompts-choice")
+
+    assert as_sent(stand_in)["ChosenIdeas"] == snapshot
 
 
 def as_cached(call):
@@ -37,7 +44,7 @@ def as_cached(call):
 
 
 async def test_the_next_exam_opens_with_the_same_material(classroom, stand_in):
-    classroom.provider["context_tokens"] = 128_000
+    classroom.with_large_model()
     await classroom.run("2 multiple choice")
     await classroom.run("2 hard multiple choice")
 

@@ -55,7 +55,7 @@ class Standing(BaseModel):
     """The items whose repair depends on the other items."""
 
 
-def batches(slots: Sequence[Slot], terms: JobSettings) -> list[Batch]:
+def batches(slots: Sequence[Slot], terms: JobSettings, size: int | None = None) -> list[Batch]:
     """Questions of one type share a call, in batches of even size; other items have a call each."""
     if not slots:
         return []
@@ -64,7 +64,7 @@ def batches(slots: Sequence[Slot], terms: JobSettings) -> list[Batch]:
     result = []
     for kind, group in groupby(slots, key=lambda slot: slot.type):
         ids = [slot.id for slot in group]
-        calls = ceil(len(ids) / terms.batch_size) if kind else len(ids)
+        calls = ceil(len(ids) / (size or terms.batch_size)) if kind else len(ids)
         result += [batch_of(ids[len(ids) * n // calls : len(ids) * (n + 1) // calls]) for n in range(calls)]
     return result
 

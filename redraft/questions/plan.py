@@ -145,6 +145,12 @@ class Slot(BaseModel):
     """The blueprint's row that it belongs to, from 1."""
     keeps_level: bool = False
     """Whether its row or its type sets the level, whatever the idea."""
+    other_ideas: list[str] = Field([], exclude_if=operator.not_)
+    """Those that the first draft's writer may test instead."""
+
+    @property
+    def open_to(self) -> list[str]:
+        return [self.idea_id, *self.other_ideas] if self.idea_id else []
 
 
 class Bounds(BaseModel):

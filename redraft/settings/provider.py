@@ -140,7 +140,7 @@ class Provider(BaseModel, extra="forbid", allow_inf_nan=False, hide_input_in_err
         5,
         ge=1,
         le=50,
-        description="The most items in one call. Unstated, a large model writes a short exam whole.",
+        description="Items in one call. Unstated, a first draft has smaller batches, or is written whole.",
     )
 
     @field_validator("service")

@@ -33,11 +33,12 @@ from redraft.store.tables import ideas
 from redraft.writing.blueprint.places import Course
 from redraft.writing.blueprint.settling import rows_asked, types_asked
 from redraft.writing.briefing import make_brief
-from redraft.writing.ideas import USUAL_IDEAS, for_rows, on_topics, reading_id
+from redraft.writing.first_calls import chooses_ideas, first_batch_size, suits_one_call
+from redraft.writing.ideas import IDEAS_A_QUESTION, USUAL_IDEAS, for_rows, on_topics, reading_id
 from redraft.writing.job_settings import job_settings_for
+from redraft.writing.other_ideas import MOST_OTHER_IDEAS
 from redraft.writing.request_rules import parse_request
 from redraft.writing.skills import registry, skill_by_rule
-from redraft.writing.whole_exam import suits
 
 # Round figures, in tokens. Instructions include the reply's schema.
 _INSTRUCTIONS = 650
@@ -140,7 +141,7 @@ class Workload:
         window = min(writer.context_tokens, providers.get(Role.CRITIC, writer).context_tokens)
         return (
             list(_reading(plan, writer, course, self.kept)) if has_ideas else [],
-            list(_writing(plan, terms, material, window, suits(plan, writer, terms.candidates))),
+            list(_writing(plan, terms, material, window, writer)),
         )
 
     def allowance(self) -> Allowance:
@@ -264,11 +265,14 @@ def _reading(plan: Plan, writer: Provider, course: Course, kept: Collection[str]
 
 
 def _writing(
-    plan: Plan, terms: JobSettings, material: Sequence[Passage], window: int, in_one_call: bool
+    plan: Plan, terms: JobSettings, material: Sequence[Passage], window: int, writer: Provider
 ) -> Iterator[_Work]:
     shape, standards = plan.skill.display_type, terms.standards
+    in_one_call = suits_one_call(plan, writer, terms)
     if is_exam := shape is DisplayType.EXAM:
-        items, calls = plan.question_count, sum(ceil(part.count / terms.batch_size) for part in plan.parts)
+        items = plan.question_count
+        size = terms.batch_size if in_one_call else first_batch_size(items, writer, terms)
+        calls = sum(ceil(part.count / size) for part in plan.parts)
         sample = material[:: 1 + len(material) // _SAMPLE]
         usual = _size(sample) // len(sample)
         each = min(_TOKENS_A_QUESTION, window // 6, _PASSAGES_A_QUESTION * usual)
@@ -284,9 +288,11 @@ def _writing(
 
     drafts = rounds + terms.candidates - 1
     instructions = _EXAM_INSTRUCTIONS if is_exam else _INSTRUCTIONS
-    if in_one_call:
-        # The first draft is also shown the spare ideas and their passages.
-        shown = min(USUAL_IDEAS * each, usual * len(material)) + USUAL_IDEAS * _IDEA / 2
+    if is_exam and chooses_ideas(writer, terms):
+        # The first draft is also shown spare ideas and their passages.
+        ideas = max(USUAL_IDEAS, IDEAS_A_QUESTION * items)
+        ideas = ideas if in_one_call else min(ideas, (1 + MOST_OTHER_IDEAS) * items)
+        shown = min(ideas * each, (1 if in_one_call else calls) * usual * len(material)) + ideas * _IDEA / 2
         yield _Work(Role.WRITER, max(0, shown - source), 0)
     yield _Work(Role.WRITER, drafts * (calls * instructions + source), drafts * draft)
     if critics:

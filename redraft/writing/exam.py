@@ -118,19 +118,17 @@ def question_prompt(desk: WritingContext, kind: QuestionType, assignments: Seque
     near += [question.text for question in desk.brief.avoided if question.source.passage_id in labels]
     if near:
         parts.append("These have been asked; ask something else:\n" + quoted("asked", "\n".join(near)))
-    if rest := _rest_of_plan(desk, assignments):
-        parts.append("The exam's other questions:\n" + quoted("plan", rest))
-    parts.append(TASKS)
+    parts += [*rest_of_plan(desk, [each.slot for each in assignments]), TASKS]
     parts += [_task(desk, kind, assignment, labels, offer) for assignment in assignments]
     return Prompt("\n".join(system), "\n\n".join(parts))
 
 
-def _rest_of_plan(desk: WritingContext, assignments: Sequence[Assignment]) -> str:
+def rest_of_plan(desk: WritingContext, slots: Sequence[Slot]) -> list[str]:
     """Each other question as it was written, or else its idea. Of a long exam, the nearest ones."""
     brief = desk.brief
-    own = {each.slot.id for each in assignments}
+    own = {slot.id for slot in slots}
     place = {passage_id: at for at, passage_id in enumerate(brief.passages)}
-    here = place[assignments[0].slot.passage_ids[0]]
+    here = place[slots[0].passage_ids[0]]
     written = {
         item.id: f"{item.text} → {item.answer_text}" for item in desk.others if isinstance(item, Question)
     }
@@ -138,7 +136,16 @@ def _rest_of_plan(desk: WritingContext, assignments: Sequence[Assignment]) -> st
         (slot, idea) for slot in brief.slots if slot.id not in own and (idea := brief.idea(slot.idea_id))
     ]
     others.sort(key=lambda pair: abs(place[pair[0].passage_ids[0]] - here))
-    return "\n".join(f"- {written.get(slot.id, idea.statement)}" for slot, idea in others[:PLAN_SHOWN])
+    rest = "\n".join(f"- {written.get(slot.id, idea.statement)}" for slot, idea in others[:PLAN_SHOWN])
+    return ["The exam's other questions:\n" + quoted("plan", rest)] if rest else []
+
+
+def aims_of(slot: Slot) -> list[str]:
+    """The lines of a task that name its topic and its learning objective."""
+    lines = [quoted("topic", slot.topic)] if slot.topic else []
+    if slot.objective:
+        lines.append("It must show whether the student meets this:\n" + quoted("objective", slot.objective))
+    return lines
 
 
 def _task(
@@ -153,10 +160,7 @@ def _task(
     if idea := desk.brief.idea(slot.idea_id):
         lines.append(quoted("idea", idea.statement))
         lines += [quoted("mistakes", "; ".join(idea.mistakes))] if idea.mistakes else []
-    if slot.topic:
-        lines.append(quoted("topic", slot.topic))
-    if slot.objective:
-        lines.append("It must show whether the student meets this:\n" + quoted("objective", slot.objective))
+    lines += aims_of(slot)
     if isinstance(earlier := assignment.earlier, Question):
         if nearest := _nearest_sentence(desk, earlier):
             # Shown its unfounded question, a weak model keeps it and only pins the new quote to it.

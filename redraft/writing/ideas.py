@@ -27,6 +27,7 @@ from redraft.store.tables import ideas as kept_ideas
 from redraft.text import terms
 
 USUAL_IDEAS = 24
+IDEAS_A_QUESTION = 1.4
 TOKENS_AN_IDEA = 190
 LONGEST_SECTION = 60_000
 # A material holds no more than one idea in this many tokens.
@@ -177,7 +178,7 @@ def sections_of(
     files = divide(material, [topic] if topic else [], 10**9, closeness)
     room = min(LONGEST_SECTION, int(window * 0.45))
     longest_list = max(1, min(USUAL_IDEAS, int(window * 0.4) // TOKENS_AN_IDEA))
-    lists = max(1, ceil(1.4 * questions / len(files) / longest_list))
+    lists = max(1, ceil(IDEAS_A_QUESTION * questions / len(files) / longest_list))
     sections = []
     for own in files:
         whole = _size(own)

@@ -16,6 +16,7 @@ from redraft.settings.sections import DisplayType
 from redraft.writing import extractive
 from redraft.writing.context import WritingContext
 from redraft.writing.exam import write_questions
+from redraft.writing.other_ideas import write_on_chosen_ideas
 from redraft.writing.prose import write_prose
 from redraft.writing.summary import write_section
 from redraft.writing.unfinished import OnItems, write_whole_exam_telling
@@ -43,13 +44,16 @@ async def write(
 async def _write_exam(
     model: Model, desk: WritingContext, assignments: Sequence[Assignment], on_items: OnItems | None
 ) -> list[Item]:
-    """In one call where the brief says so and the model manages it, else type by type."""
-    is_first = not (desk.others or any(each.earlier or each.problems for each in assignments))
-    if desk.brief.in_one_call and is_first and len(assignments) == len(desk.brief.slots):
+    """On ideas that the writer chooses, where the brief allows that and the model manages it."""
+    slots = [each.slot for each in assignments]
+    if not (desk.others or any(each.earlier or each.problems for each in assignments)):
         try:
-            if on_items:
-                return await write_whole_exam_telling(model, desk, on_items)
-            return await write_whole_exam(model, desk)
+            if desk.brief.in_one_call and len(slots) == len(desk.brief.slots):
+                if on_items:
+                    return await write_whole_exam_telling(model, desk, on_items)
+                return await write_whole_exam(model, desk)
+            if any(slot.other_ideas for slot in slots):
+                return await write_on_chosen_ideas(model, desk, slots)
         except ModelBusy:
             raise
         # Shorter calls may still fit the model, its time-out and the cost limit.

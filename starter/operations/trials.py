@@ -25,6 +25,7 @@ from redraft.store.database import Database
 from redraft.writing import whole_exam
 from redraft.writing.briefing import make_brief
 from redraft.writing.context import WritingContext
+from redraft.writing.first_calls import LEAST_WINDOW
 from redraft.writing.ideas import find_ideas
 from redraft.writing.planner import make_plan
 from redraft.writing.skills import CHAT, EXAM, SUMMARY, registry
@@ -98,7 +99,7 @@ class RoleTrials:
         # A job goes on without ideas, and code then chooses its passages.
         with suppress(BadReply, TooLong):
             reading = await find_ideas(self.model, self.database, [PASSAGE])
-            if reading.ideas and self.model.provider.context_tokens >= whole_exam.LEAST_WINDOW:
+            if reading.ideas and self.model.provider.context_tokens >= LEAST_WINDOW:
                 brief = self._brief(EXAM, [_QUESTION.type]).model_copy(update={"ideas": reading.ideas})
                 await whole_exam.write_whole_exam(self.model, WritingContext(brief, [], [PASSAGE]))
         for kind in QuestionType:

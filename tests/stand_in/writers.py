@@ -15,6 +15,7 @@ DENIAL = "Nobody could say that"
 _PASSAGE = re.compile(r'<passage id="(P\d+)"[^>]*>\n(.*?)\n</passage>', re.DOTALL)
 _IDEA = re.compile(r'<idea id="(I\d+)" passages="(P\d+)[^>]*>\n([^\n]*)')
 _OPEN_TASK = re.compile(r'<task id="(\w+)" type="(\w+)"(?: key="(\w+)")?/>')
+_TASK_WITH_IDEAS = re.compile(r'<task id="(\w+)" type="(\w+)"(?: key="(\w+)")? ideas="[^"]*(I\d+)"')
 _TASK = re.compile(r'<task id="(\w+)" passages="(P\d+)[^"]*"(?: key="(\w+)")?[^>]*>(.*?)</task>', re.DOTALL)
 
 
@@ -65,19 +66,29 @@ def script_writer(stand_in, change=lambda task, question: question):
     for schema, kind in zip(QUESTION_SCHEMAS, TYPES, strict=True):
         stand_in.on(schema, questions(globals()[kind]))
 
-    def whole_exam(call):
-        """It takes the last ideas, where code would have taken the first."""
+    def planned(call, choices, **more):
         passages, reply = passages_in(call), {"plan": []}
-        ideas = _IDEA.findall(call.user)[::-1]
-        for (item_id, kind, key), (idea, label, text) in zip(
-            _OPEN_TASK.findall(call.user), ideas, strict=False
-        ):
+        ideas = {idea: (label, text) for idea, label, text in _IDEA.findall(call.user)}
+        for item_id, kind, key, idea in choices:
+            label, text = ideas[idea]
             task = Task(item_id, key == "False", _sentence(passages[label], f"<idea>\n{text}\n</idea>"), "")
-            reply["plan"].append({"id": item_id, "idea": idea, "level": "apply", "asks": ""})
+            reply["plan"].append({"id": item_id, "idea": idea, **more})
             reply.setdefault(kind, []).extend(filter(None, [change(task, globals()[kind](task))]))
         return reply
 
+    def whole_exam(call):
+        last_first = (idea for idea, *_ in _IDEA.findall(call.user)[::-1])
+        choices = zip(_OPEN_TASK.findall(call.user), last_first, strict=False)
+        return planned(
+            call,
+            [(*task, idea) for task, idea in choices],
+            level="apply",
+            asks="which word completes the material's statement",
+        )
+
+    # Both take the last ideas, where code would have taken the first.
     stand_in.on("WholeExam", whole_exam)
+    stand_in.on("ChosenIdeas", lambda call: planned(call, _TASK_WITH_IDEAS.findall(call.user)))
     stand_in.on("KeyIdeas", key_ideas)
     stand_in.on("SummarySection", section)
     stand_in.on("CitedText", cited_text)

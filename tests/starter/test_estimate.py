@@ -53,7 +53,7 @@ async def test_the_first_question_of_a_streamed_exam_has_critics_of_its_own(clas
         unchecked = await estimated(classroom, "10 multiple choice", enabled_critics=[])
         return (await estimated(classroom, "10 multiple choice", max_iterations=1)).tokens - unchecked.tokens
 
-    classroom.provider["context_tokens"] = 128_000
+    classroom.with_large_model()
     streamed = await checking()
     classroom.provider["batch_size"] = 5
 

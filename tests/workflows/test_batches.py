@@ -121,7 +121,7 @@ async def test_an_early_repair_reaches_the_cost_limit_only_if_a_round_needs_it(
 
 
 async def test_the_first_question_of_one_call_is_checked_while_the_rest_is_written(classroom, stand_in):
-    classroom.provider["context_tokens"] = 128_000
+    classroom.with_large_model()
     script_model(stand_in)
     release = holding(stand_in, "WholeExam", held_at='"id": "q4", "evidence"')
     handle = await classroom.start("4 multiple choice")
@@ -145,7 +145,7 @@ async def test_a_verdict_on_a_reply_that_broke_off_is_not_given_to_the_next(clas
         reply["multiple_choice"][0]["question"] += " AWFUL"
         return Reply(reply, held_at='"id": "q3", "evidence"', until=is_judged, drop=True)
 
-    classroom.provider["context_tokens"] = 128_000
+    classroom.with_large_model()
     script_model(stand_in, ratings=by_mark)
     answer = stand_in.handler("WholeExam")
     stand_in.on("WholeExam", whole_exam)

@@ -306,6 +306,15 @@ async def test_the_repair_of_a_paraphrased_quote_is_shown_the_sentence_that_was_
     assert job.status == "completed"
 
 
+async def test_by_default_a_first_draft_is_written_and_judged_two_questions_at_a_time(classroom, stand_in):
+    del classroom.provider["batch_size"]
+
+    job = await classroom.run("4 multiple choice")
+
+    assert [len(tasks_in(call)) for call in stand_in.calls_of("MultipleChoiceQuestions")] == [2, 2]
+    assert (job.status, len(stand_in.calls_of("FactVerdicts"))) == ("completed", 2)
+
+
 @pytest.mark.parametrize(("concurrency", "sizes"), [(1, [5]), (2, [2, 3])])
 async def test_a_batch_is_written_in_halves_where_calls_can_run_side_by_side(
     classroom, stand_in, concurrency, sizes

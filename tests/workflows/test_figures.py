@@ -68,7 +68,7 @@ async def test_a_figure_lasts_through_feedback_edits_and_forgetting(classroom, s
 
 @pytest.mark.parametrize("label", ["F1", "F7"])
 async def test_a_whole_exam_carries_only_a_figure_that_was_offered(classroom, stand_in, locks, label):
-    classroom.provider["context_tokens"] = 128_000
+    classroom.with_large_model()
     script_model(stand_in)
     script_writer(stand_in, carrying(label))
     job = await classroom.run("2 multiple choice", material=locks)

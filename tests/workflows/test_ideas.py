@@ -140,7 +140,7 @@ async def test_a_large_model_writes_the_exam_in_one_call_on_ideas_of_its_choice(
             question | {"evidence": "Nobody wrote this."} if task.id == "q2" and not task.notes else question
         )
 
-    classroom.provider["context_tokens"] = 128_000
+    classroom.with_large_model()
     script_writer(stand_in, invents_a_quote)
     job = await classroom.run("3 multiple choice and 1 true/false")
 
@@ -158,8 +158,31 @@ async def test_a_large_model_writes_the_exam_in_one_call_on_ideas_of_its_choice(
 
 
 async def test_an_exam_is_written_type_by_type_where_one_call_is_too_much(classroom, stand_in):
-    classroom.provider["context_tokens"] = 128_000
+    classroom.with_large_model()
     stand_in.on("WholeExam", lambda call: {"plan": "none"})
     job = await classroom.run("1 multiple choice and 1 true/false")
 
     assert (job.status, sorted(task.id for task in asked(stand_in))) == ("completed", ["q1", "q2"])
+
+
+async def test_a_large_model_chooses_each_batchs_ideas_and_a_repair_keeps_to_them(classroom, stand_in):
+    def invents_a_quote(task, question):
+        is_first = task.id == "q1" and not task.notes
+        return question | {"evidence": "Nobody wrote this."} if is_first else question
+
+    classroom.provider |= {"context_tokens": 128_000, "batch_size": 2}
+    script_writer(stand_in, invents_a_quote)
+    job = await classroom.run("3 multiple choice")
+
+    chosen = {}
+    for call in stand_in.calls_of("ChosenIdeas"):
+        ideas = dict(re.findall(r'<idea id="(\w+)"[^>]*>\n([^\n]*)', call.user))
+        chosen |= {task: ideas[last] for task, last in re.findall(r'id="(q\d)".* (I\d+)" level', call.user)}
+    [repair] = asked(stand_in)
+    assert (job.status, len(stand_in.calls_of("ChosenIdeas")), len(set(chosen.values()))) == (
+        "completed",
+        2,
+        3,
+    )
+    assert f"<idea>\n{chosen['q1']}\n</idea>" in repair.notes
+    assert [each.source.evidence for each in questions(job)[1:]] == [chosen["q2"], chosen["q3"]]
