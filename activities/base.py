@@ -23,7 +23,7 @@ from redraft.jobs.tasks import load_output, shared_output
 from redraft.llm.gateway import Gateway, Model
 from redraft.llm.prices import charge, require_prices
 from redraft.materials.scope import load_scope
-from redraft.questions.evidence import Passage
+from redraft.questions.evidence import Passage, for_rules_alone
 from redraft.questions.plan import Brief
 from redraft.retrieval.meaning import closeness_to
 from redraft.retrieval.search import Closeness
@@ -81,12 +81,16 @@ class Activities:
         model = self.model(job, Role.EMBEDDING, budget_id, task_id) if queries else None
         return await closeness_to(queries, [p for p in material if p.teachable], model, self.database)
 
+    async def whole_material(self, job: JobRecord) -> list[Passage]:
+        passages = await load_scope(self.database, selections_of(job.request, job.terms.parsed, job.plan))
+        return passages if job.terms.providers else for_rules_alone(passages)
+
     async def material(self, job: JobRecord) -> list[Passage]:
         """A draft whose material is forgotten is still edited and checked, on the passages that it kept."""
         if not job.request.unique_content_id:
             return []
         try:
-            return await load_scope(self.database, selections_of(job.request, job.terms.parsed, job.plan))
+            return await self.whole_material(job)
         except NotFound:
             if not job.draft_id:
                 raise

@@ -17,7 +17,6 @@ from redraft.jobs.ledger import budget_usage
 from redraft.jobs.records import JobRecord, load_job
 from redraft.jobs.status import Engine
 from redraft.jobs.tasks import Task, load_output, recorded
-from redraft.materials.scope import load_scope
 from redraft.questions.plan import Bounds, Brief
 from redraft.review.learning.defaults import intent_defaults
 from redraft.review.parse import Operation, Reading, Understanding
@@ -26,7 +25,6 @@ from redraft.review.revision import gate
 from redraft.review.trail import ActionOutcome, Report
 from redraft.settings.sections import Role
 from redraft.writing.aspects import aspects_named
-from redraft.writing.job_settings import selections_of
 
 
 class FeedbackActivities(Activities):
@@ -129,7 +127,7 @@ class FeedbackActivities(Activities):
         learned = await intent_defaults(self.database, job.id, text, parse, brief.plan, rollout)
         plan = planning.revision_plan(understanding, checked, item_ids, learned, order.version)
         # New writing needs the whole material, so feedback on a forgotten one asks for it.
-        material = await load_scope(self.database, selections_of(job.request, job.terms.parsed, job.plan))
+        material = await self.whole_material(job)
         closeness = await self.closeness(
             job, parse.topics, material, order.reading_budget, f"{order.name}/plan"
         )

@@ -41,7 +41,7 @@ def make_passages(document: Document, material_id: str) -> list[Passage]:
     for (page, heading, location, _), group in places:
         blocks = list(group)
         teachable = is_teachable("\n".join(block.text for block in blocks), heading, page, document.pages)
-        for taught, run in groupby(blocks, lambda block: block.teachable and not is_own_notice(block.text)):
+        for (taught, exercise), run in groupby(blocks, _standing):
             for text in _cut(list(run)):
                 passages.append(
                     Passage(
@@ -56,9 +56,14 @@ def make_passages(document: Document, material_id: str) -> list[Passage]:
                         heading=heading,
                         within=tuple(one_line(each)[:80] for each in blocks[0].within),
                         teachable=teachable and taught,
+                        exercise=exercise,
                     )
                 )
     return passages
+
+
+def _standing(block: Block) -> tuple[bool, bool]:
+    return block.teachable and not is_own_notice(block.text), block.exercise
 
 
 def _cut(blocks: list[Block]) -> list[str]:

@@ -43,10 +43,17 @@ class Passage(BaseModel, frozen=True):
     within: tuple[str, ...] = Field((), exclude_if=lambda headings: not headings)
     """The headings above its own, by which a chapter is found."""
     teachable: bool = True
+    exercise: bool = Field(default=False, exclude_if=lambda exercise: not exercise)
+    """Whether the format marks it as one. It may teach, but only a model can tell its wrong answers."""
     transcribed: bool = Field(default=False, exclude_if=lambda transcribed: not transcribed)
     """Whether a model wrote the text down from a picture of the page."""
     figures: tuple[MaterialFigure, ...] = Field((), exclude_if=lambda figures: not figures)
     """Those that a question on this passage may carry."""
+
+
+def for_rules_alone(passages: Iterable[Passage]) -> list[Passage]:
+    """The passages as a job with no model takes them, which asks nothing about an exercise."""
+    return [each.model_copy(update={"teachable": False}) if each.exercise else each for each in passages]
 
 
 def figures_near(passages: Iterable[Passage]) -> dict[str, MaterialFigure]:

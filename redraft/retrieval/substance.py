@@ -58,7 +58,7 @@ def _weighed(passages: tuple[Passage, ...]) -> list[Substance]:
 
 def _teaching_share(passage: Passage, parts: list[str]) -> float:
     """Less than 1 for exercises, questions, code and talk of the course, above all at the opening."""
-    if _ASIDE.fullmatch(passage.heading):
+    if passage.exercise or _ASIDE.fullmatch(passage.heading):
         return 0.15
     signposts = [bool(_SIGNPOST.search(sentence)) for sentence in parts]
     prose = sum(

@@ -74,10 +74,10 @@ def test_subtitles_are_cut_between_sentences_and_cited_by_their_start():
     assert all(text.startswith(f"Cell {int(time[2:])} ") and text.endswith(".") for time, text in passages)
 
 
-def test_the_heading_of_a_box_ends_with_it_and_an_exercise_is_not_taught():
+def test_the_heading_of_a_box_ends_with_it_and_an_exercise_is_marked():
     page = "<main><h1>Cells</h1><div class='card quiz'><h3>Try</h3><p>Count.</p></div><p>They grow.</main>"
     passages = read_material("a.html", page.encode()).passages
-    assert [(one.location, one.teachable) for one in passages] == [("Try", False), ("Cells", True)]
+    assert [(one.location, one.exercise) for one in passages] == [("Try", True), ("Cells", False)]
 
 
 def test_an_empty_cell_of_a_markdown_table_keeps_its_column():

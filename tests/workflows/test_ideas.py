@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.classroom import questions
 from tests.stand_in.critics import script_critics
 from tests.stand_in.writers import DENIAL, asked, key_ideas, script_writer
@@ -186,3 +188,20 @@ async def test_a_large_model_chooses_each_batchs_ideas_and_a_repair_keeps_to_the
     )
     assert f"<idea>\n{chosen['q1']}\n</idea>" in repair.notes
     assert [each.source.evidence for each in questions(job)[1:]] == [chosen["q2"], chosen["q3"]]
+
+
+@pytest.mark.parametrize("has_model", [True, False])
+async def test_only_a_model_asks_about_the_exercise_of_a_web_page(classroom, tmp_path, has_model):
+    page = tmp_path / "lesson.html"
+    page.write_text(
+        "<main><h1>Water</h1><p>Evaporation is the change of liquid water into vapour without boiling."
+        "<div class='challenge'><h3>Try it</h3>"
+        "<p>Sublimation is the change of solid ice into vapour without any melting.</div></main>"
+    )
+    if not has_model:
+        classroom.without_model()
+
+    job = await classroom.run("2 short answer", material=page)
+
+    subjects = {each.source.evidence.split()[0] for each in questions(job)}
+    assert subjects == ({"Evaporation", "Sublimation"} if has_model else {"Evaporation"})

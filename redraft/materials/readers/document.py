@@ -34,9 +34,10 @@ class Block:
     location: str = ""
     """Where a person looks it up, if that is not simply its page or else its heading."""
     teachable: bool = True
-    """False where the format itself marks it as something else, such as an exercise."""
+    """False where the format itself marks it as something else, such as a cover."""
     within: tuple[str, ...] = ()
     """The headings above its own, as far as the format tells."""
+    exercise: bool = False
 
     @property
     def is_code(self) -> bool:

@@ -164,7 +164,7 @@ class _Page:
                     text,
                     heading=self._headings.current,
                     within=self._headings.within,
-                    teachable=not self._in_exercise,
+                    exercise=self._in_exercise,
                 )
             )
 
