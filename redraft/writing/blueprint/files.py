@@ -39,8 +39,9 @@ _COLUMNS = {name: name for name in _OTHER_NAMES} | {
 }
 _PARTS = ("chapter", "unit", "week", "lesson", "module", "lecture")
 Cells = dict[str, str]
-Table = list[tuple[int, Cells]]
-"""Each row's cells, with its number in the file."""
+LevelCounts = list[tuple[Level, int]]
+Table = list[tuple[int, Cells, LevelCounts]]
+"""Each row's number in the file, its cells, and how its count is shared among the columns for levels."""
 
 
 def read_blueprint(path: Path, notify: Callable[[str], object] = lambda _: None) -> list[Row]:
@@ -52,14 +53,14 @@ def blueprint_in(name: str, data: bytes, notify: Callable[[str], object] = lambd
     is_yaml = name.lower().endswith((".yaml", ".yml", ".json"))
     table = _yaml_cells(name, data) if is_yaml else _sheet_cells(name, data, notify)
     rows: list[Row] = []
-    for number, cells in table:
+    for number, cells, by_level in table:
         try:
             if _is_total(cells):
                 _check_total(cells, rows, notify)
             elif (number == table[-1][0] and _is_bare_sum(cells, rows)) or _may_be_total(cells, rows):
                 raise BadInput("It looks like a total. Write only “Total” or “Subtotal”, or give it a type.")
             elif cells.get("count") != "0":
-                rows.append(row_of(cells))
+                rows += _rows_of(cells, by_level)
         except BadInput as error:
             raise BadInput(f"{name}, row {number}: {error}") from None
     if not 1 <= (total := sum(row.count for row in rows)) <= MAX_QUESTIONS:
@@ -107,6 +108,14 @@ def row_of(cells: Mapping[str, str]) -> Row:
         said = re.sub("^(?=at (most|least) )", "should have ", wording(problem).removeprefix("String "))
         message = " ".join([*map(str, problem["loc"]), said])
         raise BadInput(f"{message[0].upper()}{message[1:]}.") from None
+
+
+def _rows_of(cells: Cells, by_level: LevelCounts) -> list[Row]:
+    """A row's total points are shared among the questions of all its levels."""
+    whole = row_of(cells)
+    each = {column: text for column, text in cells.items() if column != _ALL_POINTS}
+    each |= {"points": f"{whole.points:g}"} if whole.points else {}
+    return [row_of(each | {"level": level, "count": str(count)}) for level, count in by_level] or [whole]
 
 
 def _count(text: str) -> int:
@@ -204,6 +213,7 @@ def _sheet_cells(name: str, data: bytes, notify: Callable[[str], object]) -> Tab
             if any(row[last + 1 :]):
                 raise BadInput("It has more cells than the header. Put a text with a comma in quotes.")
             cells = named_cells([(column, text) for column, text in zip(columns, row, strict=True) if column])
+            by_level = [(level, _count(row[at])) for at, level in levels.items() if row[at].strip(" -–—0.,")]
         except BadInput as error:
             raise BadInput(f"{name}, row {number}: {error}") from None
         # "Total" may stand in a column that is passed over.
@@ -211,11 +221,14 @@ def _sheet_cells(name: str, data: bytes, notify: Callable[[str], object]) -> Tab
             cells["topic"] = row[0]
         else:
             cells |= _within(cells, [(headings[at], row[at]) for at in parts if row[at]])
-        if levels and not _is_total(cells):
-            counts = [(level, row[at]) for at, level in levels.items() if row[at].strip(" -–—")]
-            table += [(number, cells | {"level": level, "count": count}) for level, count in counts]
-        elif cells and (not levels or "count" in cells):
-            table.append((number, cells))
+        if by_level:
+            stated, cells["count"] = cells.get("count", ""), str(sum(count for _, count in by_level))
+            if stated.isdecimal() and stated != cells["count"]:
+                raise BadInput(
+                    f"{name}, row {number}: The count is {stated[:40]}, but its levels have {cells['count']}."
+                )
+        if cells and (not levels or "count" in cells):
+            table.append((number, cells, by_level))
     return table
 
 
@@ -241,14 +254,13 @@ def _yaml_cells(name: str, data: bytes) -> Table:
         (rows,) = rows.values()
     if not isinstance(rows, list):
         raise BadInput(f"{name} should be a list of rows, such as `- {{topic: tides, count: 5}}`.")
-    table = []
+    table: Table = []
     for number, row in enumerate(rows, 1):
         try:
             if not (isinstance(row, dict) and all(isinstance(value, str) for value in row.values())):
                 raise BadInput("Write it like `- {topic: tides, pages: 3-10, count: 5}`.")
-            table.append(
-                (number, named_cells([each for each in row.items() if each[1] not in ("null", "~")]))
-            )
+            cells = named_cells([each for each in row.items() if each[1] not in ("null", "~")])
+            table.append((number, cells, []))
         except BadInput as error:
             raise BadInput(f"{name}, row {number}: {error}") from None
     return table

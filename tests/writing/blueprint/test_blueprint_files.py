@@ -80,6 +80,17 @@ def test_a_total_that_only_adds_up_the_column_of_points_changes_no_row():
     assert said == ["`points` is for each question, so the exam has 16 points, not 6.5."]
 
 
+def test_a_row_s_count_and_total_points_are_of_all_its_levels_together():
+    sheet = b"topic,remember,apply,count,total points\na,2,1.0,3,6\nb,0,2,,5\nc,,,1,4\nTotal,,,6,15"
+
+    assert [(row.topic, row.level, row.count, row.points) for row in blueprint_in("a.csv", sheet)] == [
+        ("a", "remember", 2, 2),
+        ("a", "apply", 1, 2),
+        ("b", "apply", 2, 2.5),
+        ("c", None, 1, 4),
+    ]
+
+
 def test_a_column_of_notes_is_passed_over_aloud():
     said = []
 
@@ -96,6 +107,9 @@ def test_a_column_of_notes_is_passed_over_aloud():
         (b"topic,count\na,2\nb,3\nTotal,6", "row 4: The total is 6 questions, but the rows above it have 5"),
         (b"topic,count,points\na,2,4\nb,3,6\nTotal,5,11", "row 4: The total is 11 points, but .* make 26"),
         (b"topic,count\na,2\nb,3\n,5", "row 4: It looks like a total"),
+        (b"topic,remember,apply\na,2,1\nb,1,1\n,3,2", "row 4: It looks like a total"),
+        (b"topic,remember,apply\na,2,1\nTotal,2,2", "row 3: The total is 4 questions"),
+        (b"remember,apply,count\n2,1,4", "row 2: The count is 4, but its levels have 3"),
         (b"count,points,total points\n2,2,5", "row 2: 2 questions of 2 points do not make 5"),
         (b"topic,count\na,", "row 2: The count should be a whole number from 1, not empty"),
         (b"topic,count\na,2.5", "row 2: The count should be"),
