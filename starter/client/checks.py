@@ -58,9 +58,9 @@ async def repair_exam(
 
 
 def request_to(purpose: Purpose, options: Options) -> JobRequest:
-    """With a placeholder for its materials."""
+    """With placeholders for its materials and its first draft."""
     fixed = {"check_only": purpose is not Purpose.REPAIR, "review": purpose is not Purpose.CHECK}
-    return job_request(PROMPTS[purpose], {**options, **fixed})
+    return job_request(PROMPTS[purpose], {**options, **fixed, "first_draft": "pending"})
 
 
 async def start_from(

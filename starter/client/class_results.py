@@ -8,7 +8,9 @@ from pathlib import Path
 from redraft.critics.queries import load_draft
 from redraft.errors import BadInput, NotFound, Refused
 from redraft.jobs.records import JobRecord, load_job
+from redraft.jobs.status import Engine
 from redraft.jobs.tasks import load_output
+from redraft.materials.queries import material_info
 from redraft.questions.draft import Question
 from redraft.questions.plan import Brief
 from redraft.results.analysis import Exam, analyse
@@ -78,6 +80,7 @@ async def repair_flagged(
     taken = {each.id: each for each in (await _exam(database, job, found.version)).questions}
     while job.reopened_as:
         job = await load_job(database, job.reopened_as)
+    obstacle = await _obstacle(database, job)
     repairs = []
     for figures in flagged:
         named = figures.model_dump(include={"question_id", "question_number"})
@@ -85,6 +88,9 @@ async def repair_flagged(
         if not (number := _number_of(taken[figures.question_id], await _exam(database, job, None))):
             message = "It has been changed or deleted since the exam."
             repairs.append(QuestionRepair(**named, outcome=ActionOutcome.SKIPPED, message=message))
+            continue
+        if obstacle:
+            repairs.append(QuestionRepair(**named, outcome=ActionOutcome.REFUSED, message=obstacle))
             continue
         if not job.is_open or job.overdue:
             job = await load_job(database, (await reopen(job.id)).job_id)
@@ -95,6 +101,22 @@ async def repair_flagged(
         except Refused as refusal:
             repairs.append(QuestionRepair(**named, outcome=ActionOutcome.REFUSED, message=str(refusal)))
     return Repair(job_id=job.id, questions=repairs)
+
+
+async def _obstacle(database: Database, job: JobRecord) -> str:
+    """Why none of the job's questions can be repaired, so that it is not reopened in vain."""
+    if not (selections := job.request.selections):
+        return "A repair needs course material, and this exam has none. Import it again with its material."
+    for selection in selections:
+        if not await material_info(database, selection.name):
+            return (
+                f"A repair needs the material {selection.name}, which was forgotten. Ingest its file again."
+            )
+    if job.terms.engine is not Engine.MODEL:
+        return (
+            "A repair needs a model, and this job was made without one. You can edit the question yourself."
+        )
+    return ""
 
 
 def _number_of(taken: Question, exam: Exam) -> int | None:

@@ -1,5 +1,9 @@
 import json
 
+import pytest
+
+from tests.starter.commands import LESSON
+
 TERMS = ["Traction", "Saltation", "Suspension", "Abrasion"]
 
 
@@ -70,3 +74,26 @@ def test_each_question_is_judged_under_its_own_number_and_fix_repairs_those_that
     assert not stand_in.calls_of("MultipleChoiceQuestions")
     shown = redraft.text("show", job["job_id"])
     assert (shown.count("Yours"), shown.count("Why: Blind_Solve")) == (2, 1)
+
+
+@pytest.mark.usefixtures("common_home")
+def test_without_a_model_or_the_material_nothing_is_repaired_and_no_job_is_reopened(redraft):
+    folder = redraft.folder
+    (folder / "own.md").write_text(LESSON.replace("# Rivers", "# Rivers to repair"))
+    (folder / "exam.json").write_text(json.dumps([{"type": "multiple_choice", "questions": QUESTIONS[:2]}]))
+    (folder / "class.csv").write_text("Student,Q1,Q2\n" + "".join(f"s{n},A,B\n" for n in range(40)))
+
+    job = redraft.json("check", "exam.json", "own.md", "--fix")
+    assert any(each.startswith("No model is set, so no question was changed") for each in job["warnings"])
+    job_id = job["job_id"]
+
+    def refusal():
+        repair = redraft.json("results", job_id, "--repair", status=1)["repair"]
+        assert repair["job_id"] == job_id
+        return repair["questions"][0]["message"]
+
+    redraft.json("cancel", job_id)
+    redraft.json("results", job_id, "class.csv", "--order", "1,2")
+    assert "needs a model" in refusal()
+    redraft.json("forget", "own.md")
+    assert "was forgotten" in refusal()
