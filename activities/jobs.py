@@ -9,7 +9,8 @@ from temporalio import activity
 from activities.base import Activities, called_by
 from activities.messages import jobs as messages
 from redraft.critics.queries import load_draft, save_best_draft, shared_draft
-from redraft.critics.stopping import shortfalls, status_for
+from redraft.critics.shortfalls import shortfalls
+from redraft.critics.stopping import status_for
 from redraft.errors import JobExists, Refused, StoreDown
 from redraft.jobs.budgets import open_budget
 from redraft.jobs.records import JobRecord, create_job, end_job, find_job, load_job, save_plan

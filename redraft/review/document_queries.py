@@ -2,7 +2,7 @@
 
 from redraft.critics.checked import CheckedDraft
 from redraft.critics.queries import load_draft
-from redraft.critics.stopping import rows_met
+from redraft.critics.shortfalls import rows_met
 from redraft.critics.summary import CriticSummary, Visualization, checkers, summarise, visualise
 from redraft.errors import NotFound
 from redraft.jobs.budgets import cost_limit

@@ -2,6 +2,7 @@
 
 import re
 
+from redraft.questions.content import SectionContent
 from redraft.review.document import JobDocument
 from starter.web.pages.translation import gettext
 
@@ -55,6 +56,7 @@ _LABEL_PATTERNS = {
 }
 _QUOTED = re.compile("(“[^”]*”)")
 _SHORT_EXAM = re.compile(r"The exam has \d+ of the (\d+) questions asked for\.")
+_SHORT_SUMMARY = re.compile(r"The summary has \d+ of the (\d+) points asked for\.")
 _SHORT_ROW = re.compile(r"Row (\d+) \(.*\) has (\d+) of the \d+ asked for\.")
 
 
@@ -85,6 +87,10 @@ def current_warnings(job: JobDocument) -> list[str]:
         if short := _SHORT_EXAM.match(warning):
             if written < int(short[1]):
                 warnings.append(f"The exam has {written} of the {short[1]} questions asked for.")
+        elif short := _SHORT_SUMMARY.match(warning):
+            points = sum(len(each.points) for each in result.content if isinstance(each, SectionContent))
+            if points < int(short[1]):
+                warnings.append(f"The summary has {points} of the {short[1]} points asked for.")
         elif (short := _SHORT_ROW.match(warning)) and (row := rows.get(int(short[1]))):
             if row.written < row.asked:
                 warnings.append(
