@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
+from redraft.languages.papers import EXPORT_WORDS
 from redraft.questions.numerals import options_with_points
 
 LETTERS = "ABCDEF"
@@ -17,6 +18,8 @@ _LETTER = re.compile(r"(?:(?:option|answer)\s*:?\s*)?[(\[]?([a-z])(?:[).:\]、]\
 _NUMBERED = re.compile(r"(\d{1,2})\W{0,4}([a-z])(?![a-z])")
 _TRUE = {"true", "t", "yes", "o", "○", "對", "对", "是", "正確", "正确", "참"}
 _FALSE = {"false", "f", "no", "x", "×", "錯", "错", "否", "非", "錯誤", "错误", "거짓"}
+_TRUE |= {words.true.lower() for words in EXPORT_WORDS.values()}
+_FALSE |= {words.false.lower() for words in EXPORT_WORDS.values()}
 
 
 def spread_keys(choices: Sequence[str], count: int, seed: str) -> list[str]:
@@ -84,7 +87,7 @@ def key_letter(answer: str, options: Mapping[str, str]) -> str | None:
 
 
 def truth_value(answer: str) -> str | None:
-    """`True` or `False`, however the three languages spell it."""
+    """`True` or `False`, however the known languages spell it."""
     folded = plain(answer).rstrip(".。")
     return "True" if folded in _TRUE else "False" if folded in _FALSE else None
 

@@ -4,8 +4,9 @@ import pytest
 
 from redraft.exchange.check.reading import exam_in
 from redraft.exchange.export import Format, export
+from redraft.exchange.export.printing import Printing
 from redraft.questions.draft import Level, QuestionType
-from tests.exchange.export.jobs import AWKWARD, BOTH, awkward_questions, job
+from tests.exchange.export.jobs import AWKWARD, awkward_questions, job
 from tests.questions.examples import example_of
 
 FILES = {Format.MOODLE: "a.xml", Format.GIFT: "a.gift", Format.QTI: "a.zip", Format.JSON: "a.json"}
@@ -67,9 +68,36 @@ def test_topic_level_tags_and_order_come_back(format):
     assert all(each.model_dump(include=set(about)) == about for each in read)
 
 
-@pytest.mark.parametrize(("format", "name"), [(Format.DOCX, "a.docx"), (Format.MARKDOWN, "a.md")])
-def test_a_paper_with_its_key_comes_back_whole(format, name):
-    exam = exam_in(name, export([job(EVERY_TYPE)], format, printing=BOTH).data)
+def printed(format, forms=None, language="en", **printing):
+    draft = job(EVERY_TYPE, state="pending", language=language)
+    file = export([draft], format, forms, printing=Printing(part="both", **printing))
+    return exam_in("a.docx" if format is Format.DOCX else "a.md", file.data)
+
+
+def test_of_a_paper_in_several_forms_one_is_read_and_the_teacher_s_own_lines_are_listed():
+    exam = printed(Format.MARKDOWN, 2, course="Earth", date="1 May", instructions="No notes.")
+
+    assert exam.title == "Rivers quiz"
+    assert sorted(each.answer_text for each in exam.questions if not each.keys[1:]) == sorted(
+        each.answer_text for each in EVERY_TYPE if not each.keys[1:]
+    )
+    assert exam.left_out == [
+        "Only Form A was read: the other forms shuffle the same questions.",
+        "Text that belongs to no question was left out: “Earth Instructions: No notes.”",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("format", "language", "answer_sheet"),
+    [
+        (Format.DOCX, "en", False),
+        *((Format.MARKDOWN, each, False) for each in ("en", "zh-TW", "de", "es", "fr")),
+        (Format.MARKDOWN, "ko", True),
+    ],
+)
+def test_a_paper_with_its_key_comes_back_whole_with_no_warning(format, language, answer_sheet):
+    exam = printed(format, language=language, answer_sheet=answer_sheet)
+    assert (exam.title, exam.left_out) == ("Rivers quiz", [])
     assert [(whole(each), each.points) for each in exam.questions] == [
         (whole(each), each.points) for each in EVERY_TYPE
     ]

@@ -36,12 +36,12 @@ _SHORT_KEYS = re.compile(
 )
 _PART = re.compile(r"(?:part|section) ([a-z]|\d+|[ivx]+)\b|([一二三四五六])、", re.IGNORECASE)
 _IF_CHOSEN = re.compile(_any(words.if_chosen for words in WORDS))
-_ACCEPTED = re.compile(rf"(?:{_any(words.paper.accepted for words in WORDS)})[:：] ?(?:\((\d+)\) (.*))?")
+_ACCEPTED = re.compile(rf"(?:{_any(words.paper.accepted for words in WORDS)}) ?[:：] ?(?:\((\d+)\) (.*))?")
 _OF_THE_CHECKS = _any(
     label for words in WORDS for label in (words.rules_only, words.failure, words.warning, words.level)
 )
 _RUBRIC = _any(words.paper.rubric for words in WORDS)
-_SAYS_NO_MORE = re.compile(rf"{_OF_THE_CHECKS}|(?:{_RUBRIC})[:：]$|\(\d+\) .* → ")
+_SAYS_NO_MORE = re.compile(rf"{_OF_THE_CHECKS}|(?:{_RUBRIC}) ?[:：]$|\(\d+\) .* → ")
 
 
 def key_list(lines: list[str], questions: list[Typed]) -> tuple[int, list[str]]:

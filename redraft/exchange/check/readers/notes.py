@@ -4,10 +4,11 @@ import re
 
 from redraft.exchange.check.readers.entry import Entry
 from redraft.languages import LANGUAGES
+from redraft.languages.papers import EXPORT_WORDS
 from redraft.questions.draft import QuestionType, RubricRow
 from redraft.questions.evidence import Source
 
-WORDS = [language.export_words for language in LANGUAGES]
+WORDS = [*(language.export_words for language in LANGUAGES), *EXPORT_WORDS.values()]
 LABELS = {
     getattr(words, name).strip(): name
     for words in WORDS

@@ -9,6 +9,7 @@ from redraft.exchange.check.readers.entries import Entries
 from redraft.exchange.check.readers.entry import Entry
 from redraft.exchange.check.readers.html_text import STRESS
 from redraft.exchange.check.readers.key_list import give_keys, key_list
+from redraft.exchange.check.readers.own_paper import questions_and_key
 from redraft.exchange.check.readers.typed_keys import set_key
 from redraft.exchange.check.readers.typed_lines import (
     ANSWER,
@@ -58,6 +59,7 @@ def read(entries: Entries, text: str) -> None:
     lines = text.split("\n")
     if len(text) > MAX_CHARACTERS or max(map(len, lines)) > _LONGEST_LINE:
         raise BadInput(f"{entries.file} is too long, or has a line of over {_LONGEST_LINE:,} characters.")
+    lines = questions_and_key(entries, lines)
     end, keys = key_list(lines, _Paper(Entries(entries.file), lines).questions)
     paper = _Paper(entries, lines[:end])
     give_keys(entries, paper.questions, keys)
@@ -167,9 +169,9 @@ class _Paper:
         self._titles.append(text)
         if self._last:
             self._last.ended = True
-        if self._entries.title or self._last:
+        if text and (self._entries.title or self._last):
             self._headings.append(f"“{text[:80]}”")
-        else:
+        elif text:
             self._entries.title = text
 
     def _starts(self, number: int) -> bool:

@@ -27,6 +27,10 @@ def read(entries: Entries, data: bytes) -> None:
         ).stdout
     except subprocess.SubprocessError as error:
         raise BadInput(f"{entries.file} is damaged, or too large for an exam. Save a new copy.") from error
+    # Pandoc takes an opening title out of the text.
+    opening = document.find("{*}body/{*}p")
+    if opening is not None and any("Title" in style.values() for style in opening.iterfind(".//{*}pStyle")):
+        entries.title = "".join(part.text or "" for part in opening.iterfind(".//{*}t"))
     lost: list[str] = []
     text = text_of(page.decode(), lost, typed=True)
     if document.find(".//{*}object") is not None:
