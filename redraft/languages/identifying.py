@@ -1,10 +1,8 @@
 """Languages that have no module here: telling them apart with CLD2, and what CLDR knows of them."""
 
 import re
-import unicodedata
 from functools import cache
 
-from redraft.markup import Kind, without
 from redraft.text import prose_of
 
 # With fewer, CLD2 takes "10 questions sur la cellule" for English, and is sure of it.
@@ -15,7 +13,6 @@ _UNFIT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010f
 _RENAMED = {"iw": "he", "jw": "jv"}
 # English is often taken for these, and Chinese, Japanese and Korean are told by their script.
 _NEVER = {"un", "xx", "zzp", "tlh", "sco", "ia", "ie", "vo", "zh", "ja", "ko"}
-_RIGHT_TO_LEFT = {"Adlm", "Arab", "Aran", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
 
 
 def identified(text: str) -> str | None:
@@ -49,40 +46,6 @@ def name_of(tag: str) -> str | None:
     kinds = [english.scripts.get(each.title()) or english.territories.get(each.upper()) for each in rest]
     said = ", ".join(filter(None, kinds))
     return f"{name} ({said})" if name and said else name
-
-
-@cache
-def is_right_to_left(tag: str) -> bool:
-    primary, *rest = re.split("[-_]", tag.lower())
-    if primary in ("", "en", "zh", "ko", "ja"):
-        return False
-    from babel.core import get_global
-
-    usual = str(get_global("likely_subtags").get(primary, "")).split("_")
-    script = next((each.title() for each in [*rest, *usual] if len(each) == 4), None)
-    return script in _RIGHT_TO_LEFT
-
-
-def has_right_to_left(text: str) -> bool:
-    return not text.isascii() and any(
-        unicodedata.bidirectional(each) in ("R", "AL") for each in text if each.isalpha()
-    )
-
-
-def runs_right_to_left(text: str) -> bool:
-    """By most of its words, since an Arabic sentence may well begin with "DNA"."""
-    if not has_right_to_left(text):
-        return False
-    words = [word for word in without(text, *set(Kind) - {Kind.TEXT}).split() if any(map(str.isalpha, word))]
-    return sum(map(has_right_to_left, words)) * 2 >= len(words)
-
-
-def kept_in_order(text: str) -> str:
-    """For a right-to-left paragraph, where "(1 point)" would else read "(point 1)", and "-5" read "5-"."""
-    if has_right_to_left(text) or not any(map(str.isalnum, text)):
-        return text
-    bare = text.strip()
-    return text.replace(bare, f"\u200f\u200e{bare}\u200e\u200f", 1)
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from redraft.languages.identifying import runs_right_to_left
+from redraft.languages.direction import runs_right_to_left
 from redraft.markup import Kind, Piece, pieces
 from redraft.questions.types.cloze import GAP
 

@@ -27,7 +27,7 @@ from redraft.exchange.export.printout import (
     paragraphs,
 )
 from redraft.exchange.export.words import east_asian
-from redraft.languages.identifying import is_right_to_left, kept_in_order
+from redraft.languages.direction import is_right_to_left, kept_in_order
 from redraft.languages.language import subtags_of
 from redraft.markup import Kind, Piece
 from redraft.text import CJK_RUN

@@ -29,7 +29,7 @@ from redraft.exchange.export.printout import (
 )
 from redraft.exchange.export.word_direction import set_direction
 from redraft.exchange.export.word_styles import CELL, CODE, CODE_BLOCK, GOES_ON, set_styles
-from redraft.languages.identifying import is_right_to_left, kept_in_order
+from redraft.languages.direction import is_right_to_left, kept_in_order
 from redraft.markup import Kind, Piece
 
 

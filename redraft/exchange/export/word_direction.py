@@ -8,7 +8,7 @@ from docx.document import Document
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-from redraft.languages.identifying import has_right_to_left, is_right_to_left
+from redraft.languages.direction import has_right_to_left, is_right_to_left
 
 # Latin words with what stands between them, which keep their order inside right-to-left text.
 _LATIN = re.compile(r"([A-Za-z\u00c0-\u024f](?:[ -~\u00a0-\u024f]*[A-Za-z0-9\u00c0-\u024f])?)")

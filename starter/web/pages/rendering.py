@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from redraft.access.caller import Caller
 from redraft.exchange.export import PaperSize
-from redraft.languages.identifying import is_right_to_left
+from redraft.languages.direction import is_right_to_left
 from redraft.questions.draft import Level
 from redraft.questions.options import LETTERS
 from redraft.questions.types import TYPES

@@ -8,7 +8,7 @@ import pytest
 
 from redraft.exchange.export import Format, export
 from redraft.exchange.export.lms_text import as_html, paragraphs
-from redraft.languages.identifying import is_right_to_left
+from redraft.languages.direction import is_right_to_left
 from tests.exchange.export.jobs import job, question
 
 STEM = "DNA (الحمض النووي) يوجد في أي جزء من الخلية عند `f(x);`؟"
