@@ -27,7 +27,8 @@ _FIXED = re.compile(
 )
 _TITLE = re.compile(
     rf"(?:# )?(?P<title>.*?)(?: — (?P<form>{_any((words.form for words in WORDS), '[A-Z]')}))?"
-    rf"(?: — (?:(?P<answer_sheet>{_any(p.answer_sheet for p in _PAPERS)})|{_any(w.key for w in WORDS)}))?"
+    rf"(?: — (?:(?P<answer_sheet>{_any(p.answer_sheet for p in _PAPERS)})"
+    rf"|(?P<key>{_any(w.key for w in WORDS)})))?"
 )
 _TYPE_HEADING = re.compile(rf"#+ .* [(（]{WORTH}[)）]")
 _SPECIFICATIONS = re.compile(rf"#+ (?:{_any(paper.specifications for paper in _PAPERS)})")
@@ -50,7 +51,8 @@ def questions_and_key(entries: Entries, lines: list[str]) -> list[str]:
     if opening > 2 or not any(_NAME.fullmatch(bare[at]) for at in places[:5]):
         return lines
     first, has_course = sheets[opening], opening == 2
-    sheets = {number: title for number, title in sheets.items() if title["title"] == first["title"]}
+    # A later sheet's title names its form or its kind. Without that, the total is a question's own.
+    sheets = {at: title for at, title in sheets.items() if at == opening or title.lastgroup != "title"}
     entries.title = first["title"]
     kept = [""] * len(lines)
     if has_course:
