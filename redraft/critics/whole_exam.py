@@ -99,10 +99,8 @@ async def _ask(
             prompt = Prompt(SYSTEM, "\n".join([*parts, note]).strip())
             reply = await model.ask(prompt, ExamReview, max_tokens=200 + 130 * len(ids))
             # Of two answers for one question, a fault stands.
-            said |= {
-                fit.id.strip(): fit
-                for fit in sorted(reply.questions, key=lambda fit: fit.fault is not Fault.NONE)
-            }
+            fits = sorted([*said.values(), *reply.questions], key=lambda fit: fit.fault is not Fault.NONE)
+            said = {fit.id.strip(): fit for fit in fits}
         if said.keys() >= set(ids):
             break
     instead = {name: idea.idea_id for name, idea in unused.items()}

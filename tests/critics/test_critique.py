@@ -333,3 +333,12 @@ async def test_short_answers_and_quick_mode_have_no_blind_solve(server, judge):
     await judge("fact", question("What makes ATP?", "Mitochondria"), mode="comprehensive")
     await judge("fact", CHOICE)
     assert not server.calls_of("BlindAnswer")
+
+
+async def test_a_fault_stands_when_the_exam_critic_is_asked_again(server, judge):
+    def review(**faults):
+        return {"questions": [{"id": id, "reason": "So.", "fault": fault} for id, fault in faults.items()]}
+
+    server.on("ExamReview", in_turn(review(q1="guessable"), review(q1="none", q2="none")))
+
+    assert outcomes(await judge("exam", CHOICE, FALSE)) == {"q1": {"failed"}, "q2": {"passed"}}
