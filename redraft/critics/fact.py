@@ -61,7 +61,7 @@ async def _judge(model: Model, given: Submission) -> Opinions:
 
 
 CRITIC = ModelCritic(
-    "fact", (FAITHFULNESS,), _judge, (CLAIMS, BLIND), occasional=(BLIND_SOLVE.name, CONTEXT_PRECISION)
+    "fact", (FAITHFULNESS,), _judge, (CLAIMS, BLIND, ADVICE), occasional=(BLIND_SOLVE.name, CONTEXT_PRECISION)
 )
 
 

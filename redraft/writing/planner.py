@@ -162,8 +162,6 @@ async def make_plan(
     if rows:
         wishes = replace(wishes, labels=[] if len(rows) == 1 else wishes.labels)
     if not model:
-        if skill.display_type is DisplayType.TEXT and not is_built_in(skill):
-            raise BadInput(f"The skill {skill.name} needs a model. {NEEDS_MODEL}")
         taught_in, left_out = _extractable_language(material, taught_in)
         warnings += left_out + _beyond_extraction(skill, wishes, language, taught_in, difficulty)
         language, difficulty = taught_in, None

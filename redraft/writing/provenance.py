@@ -7,7 +7,18 @@ from redraft.jobs.records import ExperimentConfig
 from redraft.jobs.request import WORKFLOW_TYPES, JobRequest, Purpose
 from redraft.jobs.settings import JobSettings
 from redraft.settings.loading import Settings
-from redraft.writing import context, exam, ideas, other_ideas, planner, prose, summary, whole_exam
+from redraft.writing import (
+    context,
+    exam,
+    figures,
+    ideas,
+    mending,
+    other_ideas,
+    planner,
+    prose,
+    summary,
+    whole_exam,
+)
 from redraft.writing.skills import registry
 
 
@@ -46,6 +57,8 @@ def _prompt_hashes(settings: Settings) -> dict[str, str]:
         exam.TASKS,
         whole_exam.TASKS,
         other_ideas.TASKS,
+        figures.FIGURES,
+        mending.MEND,
         summary.INSTRUCTIONS,
         prose.INSTRUCTIONS,
     ]
