@@ -16,8 +16,9 @@ from redraft.jobs.tasks import Task, recorded
 from redraft.materials.scope import UnreadPage, file_names, load_scope
 from redraft.materials.transcribing import Transcriber, left_out
 from redraft.settings.sections import Role
-from redraft.writing.estimate import Allowance, Workload, kept_readings
 from redraft.writing.job_settings import pages_to_transcribe, selections_of
+from redraft.writing.page_allowance import PageAllowance, page_allowance
+from redraft.writing.workload import Workload, kept_readings
 
 _KEPT = "Transcripts are kept, so another job goes on from there."
 
@@ -56,7 +57,7 @@ class TranscribingActivities(Activities):
             await add_warnings(self.database, job, warnings)
         return len(pages) - len(left)
 
-    async def _allowance(self, job: JobRecord, pages: list[UnreadPage]) -> Allowance:
+    async def _allowance(self, job: JobRecord, pages: list[UnreadPage]) -> PageAllowance:
         material = await load_scope(
             self.database, selections_of(job.request, job.terms.parsed), may_wait=True
         )
@@ -70,4 +71,4 @@ class TranscribingActivities(Activities):
             await file_names(self.database, job.request.selections),
             pages,
         )
-        return await asyncio.to_thread(workload.allowance)
+        return await asyncio.to_thread(page_allowance, workload)

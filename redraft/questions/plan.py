@@ -113,6 +113,11 @@ class Idea(BaseModel):
     def lies_in(self, scope: Scope) -> bool:
         return scope.topic in ("", self.topic, *self.other_topics) and scope.holds(self.passage_ids[0])
 
+    def is_asked_in(self, questions: Iterable[Question]) -> bool:
+        """An imported question has no idea, but may quote the same sentence."""
+        quote = self.sources[0].evidence
+        return any(each.idea_id == self.idea_id or each.source.evidence == quote for each in questions)
+
     def level_near(self, wanted: Level | None) -> Level:
         return next(each for each in (wanted, Level.UNDERSTAND, *self.levels) if each and each in self.levels)
 

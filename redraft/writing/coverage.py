@@ -86,4 +86,4 @@ def _span(first: str, last: str) -> str:
 
 
 def _unit(info: MaterialInfo) -> str:
-    return "slide" if info.file_name.lower().endswith(".pptx") else "p."
+    return "slide" if info.file_name.lower().endswith((".pptx", ".odp")) else "p."

@@ -107,7 +107,7 @@ def _in_turn(
     ideas: Sequence[Idea], place: dict[str, int], avoided: list[Question], count: int, most: int
 ) -> list[Idea]:
     """Important ideas first, shared among the topics, files and subjects, and spread over the material."""
-    asked = {each for question in avoided for each in (question.idea_id, question.source.evidence)}
+    asked = {idea.idea_id for idea in ideas if idea.is_asked_in(avoided)}
     stretches = max(1, count // 2)
     taken: Counter[object] = Counter()
 
@@ -122,9 +122,8 @@ def _in_turn(
 
     def turn(idea: Idea) -> tuple[bool, int, bool, float]:
         topic, file, stretch, subject = homes(idea)
-        repeats = not asked.isdisjoint([idea.idea_id, idea.sources[0].evidence])
         return (
-            repeats,
+            idea.idea_id in asked,
             taken[topic],
             taken[file] > 0,
             0.6 * taken[stretch] + 1.5 * taken[subject] - idea.importance - _FIRST_CHOICE * idea.first_choice,

@@ -79,7 +79,7 @@ async def write_open_tasks(model: Model, desk: WritingContext, tasks: OpenTasks)
     choices = {choice.id.strip().lower(): choice for choice in reply.plan}
     questions = [
         offer.attached(
-            question_from(desk, kind, _chosen(desk, slot, choices.get(slot.id), tasks, written), written),
+            question_from(desk, kind, _chosen(desk, slot, choices, tasks, written), written),
             desk.taken_in(written),
         )
         for kind, own in by_type.items()
@@ -91,11 +91,13 @@ async def write_open_tasks(model: Model, desk: WritingContext, tasks: OpenTasks)
 def _chosen(
     desk: WritingContext,
     slot: Slot,
-    choice: Choice | None,
+    choices: dict[str, Choice],
     tasks: OpenTasks,
     written: Written,
 ) -> Slot:
     """The slot on the idea that the writer named, or else on one that its quote belongs to."""
+    # A question under another id than its slot's was planned under that id.
+    choice = choices.get(written.id.strip().lower())
     allowed = {
         label: idea
         for label, idea in tasks.ideas.items()

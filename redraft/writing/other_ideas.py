@@ -36,15 +36,15 @@ def with_other_ideas(brief: Brief) -> Brief:
     ideas = {idea.idea_id: idea for idea in brief.ideas}
     planned = [(slot, ideas[slot.idea_id]) for slot in brief.slots if slot.idea_id]
     others: dict[str, list[str]] = {slot.id: [] for slot in brief.slots}
-    asked = {each for old in brief.avoided for each in (old.idea_id or "", old.source.evidence)}
-    for spare in sorted(brief.spares(asked), key=lambda idea: -idea.importance):
+    spares = [idea for idea in brief.spares([]) if not idea.is_asked_in(brief.avoided)]
+    for spare in sorted(spares, key=lambda idea: -idea.importance):
         at = place[spare.passage_ids[0]]
         near = [
             (own.subject != spare.subject, abs(place[own.passage_ids[0]] - at), slot.id)
             for slot, own in planned
             if len(others[slot.id]) < MOST_OTHER_IDEAS and _can_replace(spare, own, slot, brief)
         ]
-        if near and spare.sources[0].evidence not in asked:
+        if near:
             others[min(near)[-1]].append(spare.idea_id)
     slots = [slot.model_copy(update={"other_ideas": others[slot.id]}) for slot in brief.slots]
     return brief.model_copy(update={"slots": slots})

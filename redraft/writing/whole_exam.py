@@ -36,9 +36,8 @@ async def write_whole_exam(model: Model, desk: WritingContext) -> list[Item]:
 
 def _ideas_shown(brief: Brief) -> list[Idea]:
     """The most important first. An earlier exam's are left out, unless the plan needs them."""
-    asked = {question.idea_id for question in brief.avoided}
     planned = {slot.idea_id for slot in brief.slots}
-    ideas = [idea for idea in brief.ideas if idea.idea_id in planned or idea.idea_id not in asked]
+    ideas = [idea for idea in brief.ideas if idea.idea_id in planned or not idea.is_asked_in(brief.avoided)]
     return sorted(ideas, key=lambda idea: -idea.importance)
 
 

@@ -11,8 +11,9 @@ from redraft.materials.scope import file_names, load_scope
 from redraft.settings.loading import Settings
 from redraft.settings.sections import Role
 from redraft.store.database import Database
-from redraft.writing.estimate import Estimate, estimate, kept_readings
+from redraft.writing.estimate import Estimate, estimate
 from redraft.writing.job_settings import may_transcribe, pages_to_transcribe, selections_of
+from redraft.writing.workload import kept_readings
 
 
 async def estimate_job(settings: Settings, database: Database, request: JobRequest) -> Estimate:

@@ -48,6 +48,19 @@ async def test_more_questions_and_more_drafts_cost_more(classroom):
     assert (await estimated(classroom, "2 multiple choice", candidates=4)).cost_usd > 2 * few.cost_usd
 
 
+async def test_the_estimate_counts_every_comparison_of_the_judge(classroom):
+    async def tokens(**rules):
+        classroom.settings["pairwise_judge"] = rules
+        return (await estimated(classroom, "2 multiple choice", candidates=4)).tokens
+
+    usual = await tokens()
+    three = usual - await tokens(order="random")
+
+    assert await tokens(strategy="all_pairs") - usual == pytest.approx(2 * three, abs=300)
+    assert await tokens(multiple_judges=3) - usual == pytest.approx(4 * three, abs=300)
+    assert three > 1000
+
+
 async def test_the_first_question_of_a_streamed_exam_has_critics_of_its_own(classroom):
     async def checking():
         unchecked = await estimated(classroom, "10 multiple choice", enabled_critics=[])

@@ -159,6 +159,21 @@ async def test_a_large_model_writes_the_exam_in_one_call_on_ideas_of_its_choice(
     ] + chosen[2:]
 
 
+async def test_a_question_under_an_id_of_its_own_keeps_what_was_planned_for_it(classroom, stand_in):
+    write = stand_in.handler("WholeExam")
+
+    def renamed(call):
+        reply = write(call)
+        reply["plan"][0]["id"] = reply["multiple_choice"][0]["id"] = "first"
+        return reply
+
+    classroom.with_large_model()
+    stand_in.on("WholeExam", renamed)
+    job = await classroom.run("2 multiple choice", enabled_critics=[])
+
+    assert [each.level for each in questions(job)] == ["apply", "apply"]
+
+
 async def test_an_exam_is_written_type_by_type_where_one_call_is_too_much(classroom, stand_in):
     classroom.with_large_model()
     stand_in.on("WholeExam", lambda call: {"plan": "none"})
