@@ -72,9 +72,9 @@ def row(name: str, values: Sequence[float], most: float | None = None, *, least:
     elif least is not None:
         met, target = median(values) >= least, f"at least {least:g}"
     else:
-        print(f"{name:<76}{spread(values):<26}no target", flush=True)
+        print(f"{name:<75} {spread(values):<26}no target", flush=True)
         return True
-    print(f"{name:<76}{spread(values):<26}{target:<16}{'met' if met else 'MISSED'}", flush=True)
+    print(f"{name:<75} {spread(values):<26}{target:<16}{'met' if met else 'MISSED'}", flush=True)
     return met
 
 
