@@ -21,6 +21,7 @@ MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_ROWS = 20_000
 MAX_COLUMNS = 1000
 _ROWS_ABOVE_HEADER = 30
+_LAST_ROW_OF_A_TAB = 2**20
 _SEPARATORS = ",;\t|"
 
 Grid = list[list[str]]
@@ -98,6 +99,9 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 def _splittings(name: str, data: bytes) -> Iterator[Grid]:
     text = file_text(name, data)
+    # A spreadsheet also saves the empty rows that were only formatted.
+    if (end := text.find("\n", len(text.rstrip(f"{_SEPARATORS} \r\n")))) >= 0:
+        text = text[: end + 1]
     for separator in _SEPARATORS:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
         try:
@@ -135,7 +139,7 @@ def _cells(tab: IO[bytes], book: Any) -> Grid:
     from openpyxl.utils import column_index_from_string, range_boundaries
 
     grid: Grid = []
-    merged = []
+    merged, number = [], 0
     for _, element in etree.iterparse(tab, tag=("{*}row", "{*}mergeCell"), resolve_entities=False):
         if span := element.get("ref"):
             merged.append(span)
@@ -146,11 +150,15 @@ def _cells(tab: IO[bytes], book: Any) -> Grid:
                 column = column_index_from_string(letters) if letters else column + 1
                 if len(cell) and (text := _cell_text(cell, book).strip()):
                     row += [""] * (min(column, MAX_COLUMNS + 1) - 1 - len(row)) + [text]
-            number = min(int(float(element.get("r", 0))), MAX_ROWS + 1)
-            grid += [[] for _ in range(number - 1 - len(grid))] + [row]
+            number = max(int(float(element.get("r", 0))), number + 1)
+            # Empty rows that were only formatted may reach to the end of the tab.
+            if row or number > _LAST_ROW_OF_A_TAB:
+                grid += [[] for _ in range(min(number - 1, MAX_ROWS) - len(grid))] + [row]
         if max(len(grid), len(merged)) > MAX_ROWS:
             break
         element.clear()
+        if (previous := element.getprevious()) is not None:
+            element.getparent().remove(previous)
     for left, top, _, bottom in map(range_boundaries, merged):
         rows = grid[top - 1 : bottom] if top else []
         if left and rows and len(rows[0]) >= left:

@@ -8,7 +8,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
 from redraft.errors import BadInput
-from redraft.sheets import read_sheet
+from redraft.sheets import MAX_ROWS, read_sheet
 from tests.materials.test_course_zip import zipped
 
 
@@ -60,3 +60,19 @@ def test_a_cell_past_the_limits_is_refused(far):
 
     with pytest.raises(BadInput, match="over the limit"):
         read_sheet("a.xlsx", saved(book), ["name"])
+
+
+def test_empty_rows_at_the_end_count_towards_no_limit():
+    book = Workbook()
+    for row in (["Name", "Mark"], ["A", 1], [None, 2]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.active.row_dimensions[2**20].height = 13
+    typed = b"Name,Mark\r\nA,1\r\nA,2\r\n" + b",\r\n" * MAX_ROWS
+
+    for data in (saved(book), typed):
+        assert read_sheet("a", data, ["name"]).rows == {2: ["A", "1"], 3: ["A", "2"]}
+    book.active.cell(MAX_ROWS + 5, 1, "B")
+    for data in (saved(book), typed + b"B,3"):
+        with pytest.raises(BadInput, match="over the limit"):
+            read_sheet("a", data, ["name"])
