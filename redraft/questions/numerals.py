@@ -54,8 +54,8 @@ def language_mark(language: str) -> str | None:
 
 
 def possible_marks(answer: str, usual: str | None) -> list[str]:
-    """People and spreadsheets use both marks anywhere, but with a decimal comma, 1,250 is never 1250."""
-    return [COMMA] if usual == COMMA and COMMA in ambiguous(answer) else [POINT, COMMA]
+    """People and spreadsheets use both marks anywhere, but the `usual` one never parts thousands."""
+    return [usual] if usual and usual in ambiguous(answer) else [POINT, COMMA]
 
 
 def options_with_points(options: Sequence[str], stem: str) -> list[str]:

@@ -59,6 +59,7 @@ def test_a_key_with_two_readings_is_refused(stem, key, cause):
         (GERMAN, 1.125, "1.125", 1),
         (GERMAN, 1250.5, "1.250,5 L", 1),
         (ENGLISH, 1250, "1,250", 1),
+        (ENGLISH, 1250, "1.250", 0),
         (ENGLISH, 1.125, "1,125", 1),
     ],
 )
