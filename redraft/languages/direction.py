@@ -1,9 +1,9 @@
 """Which languages and texts run from right to left."""
 
-import re
 import unicodedata
 from functools import cache
 
+from redraft.languages.language import subtags_of
 from redraft.markup import Kind, without
 
 _RIGHT_TO_LEFT = {"Adlm", "Arab", "Aran", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
@@ -11,7 +11,7 @@ _RIGHT_TO_LEFT = {"Adlm", "Arab", "Aran", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"
 
 @cache
 def is_right_to_left(tag: str) -> bool:
-    primary, *rest = re.split("[-_]", tag.lower())
+    primary, *rest = subtags_of(tag)
     if primary in ("", "en", "zh", "ko", "ja"):
         return False
     from babel.core import get_global

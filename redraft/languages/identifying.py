@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from redraft.languages.language import subtags_of
 from redraft.text import prose_of
 
 # With fewer, CLD2 takes "10 questions sur la cellule" for English, and is sure of it.
@@ -41,8 +42,8 @@ def name_of(tag: str) -> str | None:
     from babel import Locale
 
     english = Locale("en")
-    primary, *rest = re.split("[-_]", tag)
-    name = english.languages.get(primary.lower())
+    primary, *rest = subtags_of(tag)
+    name = english.languages.get(primary)
     kinds = [english.scripts.get(each.title()) or english.territories.get(each.upper()) for each in rest]
     said = ", ".join(filter(None, kinds))
     return f"{name} ({said})" if name and said else name
@@ -54,6 +55,6 @@ def has_decimal_comma(tag: str) -> bool:
     from babel.numbers import get_decimal_symbol
 
     try:
-        return get_decimal_symbol(re.split("[-_]", tag.lower())[0]) == ","
+        return get_decimal_symbol(subtags_of(tag)[0]) == ","
     except (UnknownLocaleError, ValueError):
         return False
