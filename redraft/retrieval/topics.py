@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from redraft.errors import TopicNotCovered
 from redraft.languages import in_any_language, language_of, language_of_request
@@ -14,6 +14,7 @@ from redraft.text import CJK_RUN, sentences, terms
 _CUES = in_any_language(MaterialCues(also=r"\s&\s|[,;、，]"))
 _LIST = f"(?i){_CUES.also}"
 _FRAMING = f"(?i){_CUES.framing}"
+_UNDER_ITS_HEADING = 0.5
 _MOST_EXAMINED = 400
 
 
@@ -47,14 +48,34 @@ def _matches(topic: str, index: Index, passages: Sequence[Passage]) -> list[Matc
     def on_it(matches: list[Match]) -> list[Match]:
         return [match for match in matches if _is_about(subject, match[0], spoken[match[0].material_id])]
 
-    about = on_it(scored[:_MOST_EXAMINED])
+    about, under = on_it(scored[:_MOST_EXAMINED]), _under_its_heading(subject, passages, spoken)
     if about and not _only_in_passing(subject, [each for each, _ in about], spoken[about[0][0].material_id]):
         about += on_it(scored[_MOST_EXAMINED:])
-        return [(passage, score / about[0][1]) for passage, score in about]
+        return [*(under | {passage: score / about[0][1] for passage, score in about}).items()]
+    if under:
+        return [*under.items()]
     # The subject of a whole file may be named nowhere but in its title.
     named = {(passage.material_title, spoken[passage.material_id]) for passage in passages}
     titles = {title for title, language in named if _share(subject, title, language) == 1}
     return [(passage, 1) for passage in passages if passage.material_title in titles]
+
+
+def _under_its_heading(
+    subject: str, passages: Sequence[Passage], spoken: Mapping[str, str]
+) -> dict[Passage, float]:
+    """The subsections of a heading that is the subject and little else. They need not name it again."""
+    above = {(heading, each.material_id) for each in passages for heading in each.within}
+    own = {
+        (heading, material_id)
+        for heading, material_id in above
+        if _share(subject, heading, spoken[material_id]) == 1
+        and _share(re.sub(r"^[\d.\s]+", "", heading), subject, spoken[material_id]) >= 0.6
+    }
+    return {
+        each: _UNDER_ITS_HEADING
+        for each in passages
+        if any((heading, each.material_id) in own for heading in each.within)
+    }
 
 
 def _is_about(subject: str, passage: Passage, language: str) -> bool:

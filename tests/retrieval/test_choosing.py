@@ -112,3 +112,18 @@ def test_a_textbooks_exercises_get_no_question_though_formulas_stand_among_them(
     begin = next(at for at, passage in enumerate(book) if passage.heading == "Exercises")
     assert {passage.heading for passage in book[begin:]} == {"Exercises"}
     assert all(choice.passages[0] in book[:begin] for choice in choose_passages(book, [], 10, 600))
+
+
+def test_a_topic_that_heads_a_section_has_its_subsections():
+    lesson = read_material(
+        "cells.md",
+        b"# Interphase and meiosis\n## 2.1 Interphase\nIn interphase the cell grows. Interphase is long."
+        b"\n### Second gap\nThe cell restores its energy."
+        b"\n## Meiosis\n### Crossing over\nPaired chromosomes swap their ends.",
+    ).passages
+
+    def headings(topic):
+        return [passage.heading for run in divide(lesson, [topic], 1000) for passage in run]
+
+    assert headings("interphase") == ["2.1 Interphase", "Second gap"]
+    assert headings("meiosis") == ["Crossing over"]
