@@ -21,6 +21,8 @@ def read(text):
         "Water boils when heated.\n\n![A pot](pot.png){width=50%}",
         "::: {#boil .callout-note}\nWater boils when heated.\n:::",
         "Water boils when heated.\n\n{: .challenge}",
+        "Water boils when heated.\n^",
+        '<div markdown="1">\n\n<table>\n</table>\nWater *boils*{: .term} when heated.\n</div>',
         '<div markdown="1">\nWater *boils*{: .term} when heated.\n</div>',
         '<div markdown="1">\n<div>\n</div>\n![A pot](pot.png){: #pot}\n\nWater boils when heated.\n</div>',
         '<div markdown="1">\n<!--\n</div>\nA note.\n-->\nWater boils when heated.\n</div>',

@@ -55,7 +55,8 @@ _LIST_END = rf"(?: +{_ATTRIBUTE}){{0,20}} *\}}"
 _ATTRIBUTES = re.compile(rf"\{{(?:: *(?:{_ATTRIBUTE}|toc)| *{_NAME}){_LIST_END}|(?<= )\{{-\}}$")
 _LINK_ATTRIBUTES = re.compile(rf"\{{ *{_ATTRIBUTE}{_LIST_END}")
 _SPAN = re.compile(rf"\[([^\[\]]{{1,500}})\](?=\{{ *{_NAME}{_LIST_END})")
-_DIV_FENCE = re.compile(r"(?m)^:{3,} *(?:[\w-]+ *)?:*$")
+# Pandoc's fence around a div, and the caret with which kramdown ends a block.
+_BLOCK_MARK = re.compile(r"(?m)^(?::{3,} *(?:[\w-]+ *)?:*$|(?<=\n)\^\Z)")
 _HOLDS_MARKDOWN = re.compile(r"""markdown=["']?(?:1|block)\b[^<>]{0,300}>""")
 _NOT_MARKDOWN = re.compile(r"(?i)<(?:[!?]|script|style|pre|textarea)")
 
@@ -115,7 +116,8 @@ def _read_html_before_markdown(state: StateBlock, start: int, end: int, silent: 
         line = state.src[state.bMarks[at] : state.eMarks[at]].strip()
         if not line or state.sCount[at] < state.blkIndent or _NOT_MARKDOWN.search(line):
             break
-        ends_html = line == "</div>" or (line.endswith(">") and _HOLDS_MARKDOWN.search(line))
+        opens = line.endswith(">") and _HOLDS_MARKDOWN.search(line)
+        ends_html = opens or line == "</div>" or line.endswith("</table>")
         if ends_html and not state.is_code_block(at + 1):
             return html_block(state, start, at + 1, silent)
     return html_block(state, start, end, silent)
@@ -180,7 +182,7 @@ def _inline(inline: Token, closed: set[str], joiner: Joiner) -> list[str]:
         elif child.type != "image":
             parts.append(html.escape(child.content, False))
     items: list[list[str]] = []
-    for line in _LEFT_BOLD.sub(r"\1", _DIV_FENCE.sub("", "".join(parts))).strip().split("\n"):
+    for line in _LEFT_BOLD.sub(r"\1", _BLOCK_MARK.sub("", "".join(parts))).strip().split("\n"):
         if not items or ITEM_SIGN.match(line) or (starts_item(line) and starts_item(items[-1][0])):
             items.append([])
         items[-1].append(line)
