@@ -157,8 +157,8 @@ def _cells(tab: IO[bytes], book: Any) -> Grid:
         if max(len(grid), len(merged)) > MAX_ROWS:
             break
         element.clear()
-        if (previous := element.getprevious()) is not None:
-            element.getparent().remove(previous)
+        if (parent := element.getparent()) is not None and (previous := element.getprevious()) is not None:
+            parent.remove(previous)
     for left, top, _, bottom in map(range_boundaries, merged):
         rows = grid[top - 1 : bottom] if top else []
         if left and rows and len(rows[0]) >= left:
