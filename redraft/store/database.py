@@ -53,7 +53,8 @@ class Database:
         """The dialect's own, which can say what to do on a conflict."""
         self._spaces = {space: self}
         self._opening = asyncio.Lock()
-        self._remembered = Remembered()
+        # One for all spaces, so that work in any of them lets go of what an idle one has read.
+        self._remembered: Remembered = main._remembered if main else Remembered()
         # How many of each have been answered, which tells a busy store from one that is down.
         self.reads = self.writes = 0
 
@@ -140,7 +141,7 @@ class Database:
 
     async def remembered(self, name: Hashable, load: Callable[[], Awaitable[T]]) -> T:
         """What `load` gave lately, unless something has been erased since. Its callers must not change it."""
-        key = await self.erasures(), name
+        key = self, await self.erasures(), name
         value: T = self._remembered.get(key) or await load()
         self._remembered.keep(key, value)
         return value

@@ -24,6 +24,9 @@ from redraft.store.sqlite_writes import BUSY_SECONDS, Writes
 
 T = TypeVar("T")
 
+# A file uses one at a time. With only one for all, a space would hold its lock while another's write waits.
+_MOST_THREADS = 32
+
 
 class Sqlite:
     """An async driver would cross to a thread five times for each statement, at more cost than the work."""
@@ -31,8 +34,8 @@ class Sqlite:
     setting = "REDRAFT_HOME"
     insert = staticmethod(insert)
 
-    def __init__(self, path: Path, writer: ThreadPoolExecutor, opened: ExitStack, *, is_main: bool) -> None:
-        self.path, self._writer, self._opened = path, writer, opened
+    def __init__(self, path: Path, threads: ThreadPoolExecutor, opened: ExitStack, *, is_main: bool) -> None:
+        self.path, self._threads, self._opened = path, threads, opened
         if read_only := is_read_only(path.parent) and path.exists():
             path = _copied(path, opened)
         self._engine = sa.create_engine(
@@ -43,6 +46,7 @@ class Sqlite:
         )
         opened.callback(self._engine.dispose)
         sa.event.listen(self._engine, "connect", _tune)
+        sa.event.listen(self._engine, "handle_error", _keep_connection)
         make_parameters_storable(self._engine)
         _prepare(self._engine, path, is_main)
         if read_only:
@@ -50,7 +54,7 @@ class Sqlite:
             sa.event.listen(self._engine, "connect", refuse_changes)
         # Taking a connection from the pool costs as much as a query.
         self._reader: Callable[[], sa.Connection] = cache(self._connect)
-        self._writes = Writes(self._connect, writer)
+        self._writes = Writes(self._connect, threads)
 
     def _connect(self) -> sa.Connection:
         return self._opened.enter_context(self._engine.connect())
@@ -63,7 +67,7 @@ class Sqlite:
 
     async def of_space(self, space: str) -> "Sqlite":
         path = self._path_of(space)
-        return await asyncio.to_thread(Sqlite, path, self._writer, self._opened, is_main=False)
+        return await asyncio.to_thread(Sqlite, path, self._threads, self._opened, is_main=False)
 
     async def read(self, work: Callable[[sa.Connection], T]) -> T:
         # With a write-ahead log, a reader waits for no writer.
@@ -100,8 +104,8 @@ class Sqlite:
 
 @asynccontextmanager
 async def open_sqlite(home: Path) -> AsyncIterator[Sqlite]:
-    with ExitStack() as opened, ThreadPoolExecutor(1, "store") as writer:
-        yield Sqlite(home / "redraft.db", writer, opened, is_main=True)
+    with ExitStack() as opened, ThreadPoolExecutor(_MOST_THREADS, "store") as threads:
+        yield Sqlite(home / "redraft.db", threads, opened, is_main=True)
 
 
 def empty_log(path: Path, seconds: float = 2) -> None:
@@ -132,6 +136,11 @@ def _prepare(engine: sa.Engine, path: Path, is_main: bool) -> None:
         check_room(path.parent)
         cause = getattr(error, "orig", error)
         raise BadInput(f"Cannot open the store at {path}: {cause}. Check REDRAFT_HOME.") from error
+
+
+def _keep_connection(context: sa.engine.ExceptionContext) -> None:
+    """SQLAlchemy would close one that Ctrl-C meets in a statement, and the store keeps its two for good."""
+    context.is_disconnect = False
 
 
 def _tune(connection: Any, _record: object) -> None:

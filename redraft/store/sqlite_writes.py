@@ -3,14 +3,14 @@
 SQLite takes one writer at a time, and has the others sleep and poll, so a queue is faster. A thread must win
 Python's lock back from the event loop several times for each statement, at more cost than the statement. So
 short transactions run on the loop, and those that wait together share one commit. Whatever may take long
-runs on the thread: a commit, long work, and the wait for another process.
+runs on a thread: a commit, long work, and the wait for another process.
 """
 
 import asyncio
 import sqlite3
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Executor
+from concurrent.futures import Executor, wait
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -36,8 +36,8 @@ class _Write:
 
 
 class Writes:
-    def __init__(self, connect: Callable[[], sa.Connection], thread: Executor) -> None:
-        self._connect, self._thread = connect, thread
+    def __init__(self, connect: Callable[[], sa.Connection], threads: Executor) -> None:
+        self._connect, self._threads = connect, threads
         self._waiting: deque[_Write] = deque()
         self._working: asyncio.Task[None] | None = None
 
@@ -68,10 +68,10 @@ class Writes:
                 group.append(self._waiting.popleft())
             if not (group := [write for write in group if not write.answer.cancelled()]):
                 continue
-            failure = None
+            failure: BaseException | None = None
             try:
                 await self._commit(group)
-            except Exception as error:
+            except (Exception, KeyboardInterrupt) as error:
                 failure = error
             for write in (each for each in group if not each.answer.cancelled()):
                 if cause := write.error or failure:
@@ -82,10 +82,15 @@ class Writes:
     async def _commit(self, group: list[_Write]) -> None:
         if group[0].short and self._begins_at_once():
             self._run(group)
-            ending = self._thread.submit(self._end)
+            ending = self._threads.submit(self._end)
         else:
-            ending = self._thread.submit(self._wait_and_run, group)
-        await asyncio.shield(asyncio.wrap_future(ending))
+            ending = self._threads.submit(self._wait_and_run, group)
+        try:
+            await asyncio.shield(asyncio.wrap_future(ending))
+        except asyncio.CancelledError:
+            # A loop that ends cancels every task, and what they write as they end needs the connection.
+            wait([ending])
+            raise
 
     def _begins_at_once(self) -> bool:
         try:
@@ -106,18 +111,26 @@ class Writes:
             self._driver.execute("PRAGMA busy_timeout=0")
 
     def _run(self, group: list[_Write]) -> None:
-        together = len(group) > 1
-        for write in group:
-            try:
-                if together:
-                    self._driver.execute("SAVEPOINT work")
-                write.result = write.work(self._connection)
-            except Exception as error:
-                write.error = error
-                if not (together and self._driver.in_transaction) or isinstance(error, _OF_THE_FILE):
-                    self._driver.rollback()
-                    raise
-                self._driver.execute("ROLLBACK TO work")
+        try:
+            if len(group) == 1:
+                group[0].result = group[0].work(self._connection)
+            else:
+                for write in group:
+                    self._run_among_others(write)
+        # Also Ctrl-C, or the next commit would take the half that was done.
+        except BaseException:
+            self._driver.rollback()
+            raise
+
+    def _run_among_others(self, write: _Write) -> None:
+        self._driver.execute("SAVEPOINT work")
+        try:
+            write.result = write.work(self._connection)
+        except Exception as error:
+            if isinstance(error, _OF_THE_FILE) or not self._driver.in_transaction:
+                raise
+            write.error = error
+            self._driver.execute("ROLLBACK TO work")
 
     def _end(self) -> None:
         try:

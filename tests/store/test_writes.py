@@ -1,6 +1,8 @@
 import asyncio
 import sqlite3
-from contextlib import closing
+import weakref
+from contextlib import AsyncExitStack, closing
+from functools import partial
 
 import pytest
 import sqlalchemy as sa
@@ -57,6 +59,55 @@ async def test_a_short_write_waits_for_another_process_while_the_loop_goes_on(ho
         assert await names_in(database) == ["later", "waits"]
 
 
+async def test_a_space_that_waits_for_another_process_holds_up_no_other_space(home):
+    async with open_database(Settings(home=home)) as database:
+        north = await database.in_space("north")
+        with closing(sqlite3.connect(home / "space-north.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            waiting = asyncio.create_task(adding(north, "waits"))
+            await asyncio.sleep(0)
+            await adding(database, "goes on")
+            assert not waiting.done()
+        await waiting
+        assert (await names_in(database), await names_in(north)) == (["goes on"], ["waits"])
+
+
+@pytest.mark.parametrize("in_statement", [False, True])
+def test_the_store_is_whole_and_usable_after_ctrl_c_within_a_read_or_a_write(home, in_statement):
+    class Interrupting:
+        def __conform__(self, _):
+            raise KeyboardInterrupt
+
+    def interrupt(connection):
+        if in_statement:
+            connection.exec_driver_sql("SELECT ?", (Interrupting(),))
+        raise KeyboardInterrupt
+
+    def half_done(connection):
+        connection.execute(first_drafts.insert().values(id="half", body={}))
+        interrupt(connection)
+
+    with asyncio.Runner() as runner:
+        opened = AsyncExitStack()
+        database = runner.run(opened.enter_async_context(open_database(Settings(home=home))))
+        for work in (database.read(interrupt), database.transaction(half_done, short=True)):
+            with pytest.raises(KeyboardInterrupt):
+                runner.run(work)
+        runner.run(database.write(first_drafts.insert().values(id="later", body={})))
+        assert runner.run(names_in(database)) == ["later"]
+        runner.run(opened.aclose())
+
+
+async def test_a_read_that_leaves_rows_unread_hides_no_later_write(database):
+    for name in "abc":
+        await adding(database, name)
+    await database.read(lambda connection: any(connection.scalars(sa.select(first_drafts.c.id))))
+    await database.read(lambda connection: any(row.id for row in connection.execute(first_drafts.select())))
+    await adding(database, "d")
+
+    assert await names_in(database) == ["a", "b", "c", "d"]
+
+
 async def test_no_write_is_confirmed_that_a_full_disk_has_undone(home):
     async with open_database(Settings(home=home)) as database:
         await database.transaction(lambda each: each.exec_driver_sql("PRAGMA max_page_count=1").all())
@@ -109,3 +160,16 @@ def test_a_record_that_nobody_has_read_for_a_minute_is_let_go(monkeypatch, later
             remembered.keep(key, key)
 
     assert (remembered.get("first"), remembered.get("second")) == (kept, "second")
+
+
+async def test_spaces_share_no_record_and_an_idle_one_keeps_none(database, monkeypatch):
+    north = await database.in_space("north")
+    for space in (database, north):
+        await adding(space, "a", {"of": space.space})
+        assert await space.settled(first_drafts.c.body, "a") == {"of": space.space}
+    kept = weakref.ref(await north.remembered("any", partial(asyncio.sleep, 0, {"a set"})))
+    assert kept()
+
+    monkeypatch.setattr("redraft.store.remembering._SECONDS", 0)
+    await database.settled(first_drafts.c.body, "a")
+    assert not kept()
