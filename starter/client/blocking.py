@@ -45,7 +45,8 @@ class Redraft:
         try:
             self.complete(self.asynchronous.__aenter__())
         except BaseException:
-            self._runner.close()
+            # Ctrl-C may come when the store is open already.
+            self.__exit__()
             raise
         return self
 

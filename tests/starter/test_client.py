@@ -1,6 +1,7 @@
 import inspect
 import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 
 from redraft.errors import error_of
 from starter.client import AsyncRedraft, BadInput, ModelError, NotFound, Redraft, Refused
+from starter.client.results import Observer
 
 MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
 
@@ -62,3 +64,22 @@ def test_a_wrong_call_raises_an_error_that_names_the_cause(call, error, words):
 def test_what_a_worker_refuses_is_raised_in_the_class_that_the_manual_names(kind, family):
     error = error_of(kind, "Why.")
     assert isinstance(error, family) and error.kind == kind
+
+
+def test_ctrl_c_while_the_store_opens_closes_it_without_a_traceback(caplog):
+    class Interrupting(Observer):
+        def notify(self, _made_the_space):
+            signal.raise_signal(signal.SIGINT)
+
+    # A shell's background job starts with the signal ignored.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    client = Redraft(Interrupting(), space="north")
+    try:
+        with pytest.raises(KeyboardInterrupt), client:
+            pass
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+
+    assert not caplog.text
+    with pytest.raises(BadInput, match="not open"):
+        client.asynchronous.database  # noqa: B018
