@@ -110,7 +110,7 @@ def test_a_server_that_dies_as_it_starts_is_started_again(redraft):
     program.write_text(f'#!/bin/sh\n{first_time}\nexec "{find_program(load_settings())}" "$@"\n')
     program.chmod(0o755)
     host = redraft.start("worker", REDRAFT_TEMPORAL_PROGRAM=str(program))
-    until(lambda: host.poll() or (redraft.server and not redraft.server.database_is_new))
+    until(lambda: host.poll() or ((now := redraft.server) and not now.database_is_new and now.process()))
     answered = redraft.server
 
     answered.process().kill()

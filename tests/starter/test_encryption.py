@@ -139,8 +139,9 @@ async def test_a_worker_without_the_key_cannot_use_up_a_steps_attempts(having):
         async with Worker(lacking, task_queue=steps, activities=[answer], build_id="1"):
             while f"{key_id(NEW)} is missing".encode() not in await stored(keyed, queue):
                 await asyncio.sleep(0.02)
-        async with Worker(keyed, task_queue=steps, activities=[answer], build_id="1"):
-            assert await handle.result() == "given"
+            # The other worker stays, since one that stops may drop an attempt that it has just been sent.
+            async with Worker(keyed, task_queue=steps, activities=[answer], build_id="2"):
+                assert await handle.result() == "given"
 
 
 async def test_a_payload_opens_only_in_its_workflow_and_anothers_key_raises_nothing():
