@@ -68,8 +68,8 @@ class PlanningActivities(Activities):
         async with recorded(self.database, task):
             # Critics read what the writer read, so the smaller window decides.
             models = [self.model(job, role, job.id, task.id) for role in (Role.WRITER, Role.CRITIC)]
-            window = min([(await model.met()).context_tokens for model in models if model], default=None)
-            writer = models[0] and await models[0].met()
+            writer, critic = [model and await model.met() for model in models]
+            window = min((each.context_tokens for each in (writer, critic) if each), default=None)
             material = await self.material(job)
             names = await file_names(self.database, job.request.selections) if job.plan.rows else {}
             scopes = Course(material, names).scopes(job.plan.rows)
@@ -89,8 +89,8 @@ class PlanningActivities(Activities):
             avoided, shape = await self._avoided(job), job.plan.skill.display_type
             ideas: list[Idea] = []
             uncovered: dict[int, str] = {}
-            if models[0] and shape is not DisplayType.TEXT:
-                plan, own_window = job.plan, (await models[0].met()).context_tokens
+            if models[0] and writer and shape is not DisplayType.TEXT:
+                plan, own_window = job.plan, writer.context_tokens
                 if plan.rows:
                     sections, uncovered = for_rows(material, plan.rows, scopes, own_window, closeness)
                 else:

@@ -99,7 +99,12 @@ class Limits:
             deadline = self.deadline
             if self.seconds_left:
                 await workflow.sleep(self.seconds_left, summary="Time limit")
+            if deadline == self.deadline:
+                await self._make_up_lost_time()
             self._out_of_time = deadline == self.deadline
+
+    async def _make_up_lost_time(self) -> None:
+        """Runs when the time seems to be up, and may move the deadline. Here no time counts as lost."""
 
     def _cancel(self) -> None:
         self.cancelled = True

@@ -1,5 +1,6 @@
 """The time limit of a feedback round or an edit, which starts again after its work has lacked a worker."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from datetime import timedelta
 from functools import partial
@@ -42,19 +43,15 @@ class RoundLimits(Limits):
         if self._out_of_time and not was_out and workflow.patched(_PATCH):
             self._out_of_time = False
 
-    async def _run_out(self) -> None:
-        while True:
-            await workflow.wait_condition(lambda: not self._out_of_time)
-            deadline = self.deadline
-            if self.seconds_left:
-                await workflow.sleep(self.seconds_left, summary="Time limit")
-            if deadline == self.deadline and workflow.patched(_PATCH):
-                try:
-                    resumed = await step(LAST_HELD_UP, workflow.info().workflow_id, "Check for lost time", 0)
-                except ActivityError as error:
-                    if isinstance(error.cause, CancelledError):
-                        return
-                    resumed = None
-                if resumed:
-                    self.deadline = max(self.deadline, resumed + self._allowed)
-            self._out_of_time = deadline == self.deadline
+    async def _make_up_lost_time(self) -> None:
+        if not workflow.patched(_PATCH):
+            return
+        try:
+            resumed = await step(LAST_HELD_UP, workflow.info().workflow_id, "Check for lost time", 0)
+        except ActivityError as error:
+            # The work has ended and cancelled its timer, which the SDK reports as the step's failure.
+            if isinstance(error.cause, CancelledError):
+                raise asyncio.CancelledError from error
+            return
+        if resumed:
+            self.deadline = max(self.deadline, resumed + self._allowed)

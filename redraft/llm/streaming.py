@@ -20,7 +20,9 @@ class _Part(BaseModel):
     text: str = ""
 
 
-class _Delta(BaseModel):
+class Message(BaseModel):
+    """What the model says in a whole reply, or in one event of a stream."""
+
     content: str | list[_Part] | None = None
     refusal: str | None = None
     reasoning_content: object = None
@@ -28,7 +30,7 @@ class _Delta(BaseModel):
 
 
 class _Choice(BaseModel):
-    delta: _Delta | None = None
+    delta: Message | None = None
     finish_reason: str | None = None
     error: Any = None
 
@@ -62,7 +64,7 @@ async def read_stream(response: httpx2.Response, most_bytes: int, on_text: OnTex
             if error := chunk.error or choice.error:
                 return json.dumps({"error": error}).encode()
             finish_reason, usage = choice.finish_reason or finish_reason, chunk.usage or usage
-            for name, piece in _pieces(choice.delta or _Delta()).items():
+            for name, piece in _pieces(choice.delta or Message()).items():
                 said[name].append(piece)
                 size += len(piece)
             sent += len(event.data) + len("data:\n\n")
@@ -77,7 +79,7 @@ async def read_stream(response: httpx2.Response, most_bytes: int, on_text: OnTex
     return json.dumps(body).encode()
 
 
-def _pieces(delta: _Delta) -> dict[str, str]:
+def _pieces(delta: Message) -> dict[str, str]:
     text = "".join(part.text for part in delta.content) if isinstance(delta.content, list) else delta.content
     thoughts = delta.reasoning_content or delta.reasoning
     pieces = {"content": text, "refusal": delta.refusal, "reasoning": thoughts and str(thoughts)}

@@ -18,7 +18,7 @@ from redraft.llm.client import Client
 from redraft.llm.completion import Completion, Failed, Request
 from redraft.llm.embedding import Vectors
 from redraft.llm.failures import excerpt, remedy, status_error
-from redraft.llm.streaming import STREAM_FIELDS, OnText
+from redraft.llm.streaming import STREAM_FIELDS, Message, OnText
 from redraft.settings.provider import Provider, setting_name
 from redraft.settings.services import api_address
 
@@ -57,19 +57,8 @@ class _Usage(BaseModel):
     completion_tokens_details: _Thought | None = None
 
 
-class _Part(BaseModel):
-    text: str = ""
-
-
-class _Message(BaseModel):
-    content: str | list[_Part] | None = None
-    refusal: str | None = None
-    reasoning_content: object = None
-    reasoning: object = None
-
-
 class _Choice(BaseModel):
-    message: _Message | None = None
+    message: Message | None = None
     finish_reason: str | None = None
     error: dict[str, Any] | str | None = None
 
@@ -249,7 +238,7 @@ class Transport:
 
     def _completion(self, response: _Response) -> Completion:
         choice = response.choices[0] if response.choices else _Choice(finish_reason="no_choices")
-        said = choice.message or _Message()
+        said = choice.message or Message()
         text = "".join(part.text for part in said.content) if isinstance(said.content, list) else said.content
         thoughts = said.reasoning_content or said.reasoning
         # LM Studio takes JSON that a schema forced on a thinking model for its thoughts.

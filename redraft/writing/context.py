@@ -68,6 +68,15 @@ class WritingContext:
             ]
         )
 
+    def asked_already(self, labels: Mapping[str, str], others: Iterable[str] = ()) -> list[str]:
+        """The part of a prompt that lists `others`, and the earlier exams' questions on these passages."""
+        asked = [*others, *(each.text for each in self.brief.avoided if each.source.passage_id in labels)]
+        return (
+            ["These have been asked; ask something else:\n" + quoted("asked", "\n".join(asked))]
+            if asked
+            else []
+        )
+
     def source(self, item_id: str, evidence: str) -> Source:
         """A quote from outside the item's row of the blueprint counts as not found."""
         allowed = self.brief.within(self.brief.slot(item_id), self.material)

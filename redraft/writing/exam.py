@@ -115,9 +115,7 @@ def question_prompt(desk: WritingContext, kind: QuestionType, assignments: Seque
         and not item.idea_id
         and not labels.keys().isdisjoint(desk.brief.slot(item.id).passage_ids)
     ]
-    near += [question.text for question in desk.brief.avoided if question.source.passage_id in labels]
-    if near:
-        parts.append("These have been asked; ask something else:\n" + quoted("asked", "\n".join(near)))
+    parts += desk.asked_already(labels, near)
     parts += [*rest_of_plan(desk, [each.slot for each in assignments]), TASKS]
     parts += [_task(desk, kind, assignment, labels, offer) for assignment in assignments]
     return Prompt("\n".join(system), "\n\n".join(parts))

@@ -136,9 +136,7 @@ def _prompt(
     ]
     key_ideas = "The material's key ideas:\n" + "\n".join(shown)
     material = "\n\n".join([desk.passages(labels), *offer.prompt_parts, key_ideas])
-    parts = [material, desk.request]
-    if asked := [question.text for question in brief.avoided if question.source.passage_id in labels]:
-        parts.append("These have been asked; ask something else:\n" + quoted("asked", "\n".join(asked)))
+    parts = [material, desk.request, *desk.asked_already(labels), *tasks.wording]
     # Only an exam's whole material comes again in a later job.
     cached = len(material) if brief.in_one_call else 0
-    return Prompt("\n".join(system), "\n\n".join([*parts, *tasks.wording]), material_end=cached)
+    return Prompt("\n".join(system), "\n\n".join(parts), material_end=cached)

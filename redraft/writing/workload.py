@@ -191,14 +191,15 @@ def _writing(
 
     drafts = rounds + terms.candidates - 1
     instructions = _EXAM_INSTRUCTIONS if is_exam else _INSTRUCTIONS
-    joined = calls - len(plan.parts) if in_one_call else 0
     if is_exam and chooses_ideas(writer, terms):
         # The first draft is also shown spare ideas and their passages.
         ideas = max(USUAL_IDEAS, IDEAS_A_QUESTION * items)
         ideas = ideas if in_one_call else min(ideas, (1 + MOST_OTHER_IDEAS) * items)
         shown = min(ideas * each, (1 if in_one_call else calls) * usual * len(material)) + ideas * _IDEA / 2
         yield Work(Role.WRITER, max(0, shown - source), 0)
-    yield Work(Role.WRITER, (drafts * calls - joined) * instructions + drafts * source, drafts * draft)
+    # One call holds each type's instructions once.
+    copies = (drafts - 1) * calls + (len(plan.parts) if in_one_call else calls)
+    yield Work(Role.WRITER, copies * instructions + drafts * source, drafts * draft)
     if critics:
         mode = standards.mode
         readings = rounds * len(critics) * (1 if mode is Mode.QUICK else _CALLS_A_THOROUGH_CHECK)

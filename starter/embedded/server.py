@@ -25,7 +25,6 @@ UI_PATH = "/temporal"
 CODEC_PATH = "/codec"
 
 _RETAIN = {"config": {"workflowExecutionRetentionTtl": f"{RETENTION_DAYS * 86_400}s"}}
-_KEEP_DATABASE = {"database_is_new": False}
 _LISTENERS = ("port", "ui-port", "http-port", "metrics-port")
 TUNING = (
     "--sqlite-pragma=journal_mode=WAL",
@@ -105,7 +104,7 @@ def start_server(program: Path, folder: Path, port: int | None = None) -> Server
     earlier = remembered_server(folder)
     if earlier and earlier.process():
         if earlier.flags == _WEB and port in (None, earlier.ports["port"]) and _becomes_ready(earlier):
-            return _remember(earlier.model_copy(update=_KEEP_DATABASE), folder)
+            return _keep_database(earlier, folder)
         stop_server(earlier)
     # Another program can take a port between its choice and the server's start.
     for preferred in (earlier.ports if earlier else {}, {}):
@@ -114,12 +113,12 @@ def start_server(program: Path, folder: Path, port: int | None = None) -> Server
             unless_ready.callback(stop_server, server)
             if _becomes_ready(server):
                 unless_ready.pop_all()
-                return _remember(server.model_copy(update=_KEEP_DATABASE), folder)
+                return _keep_database(server, folder)
         # Temporal makes its tables only in a file that is not there yet, and may have died halfway.
         if server.database_is_new:
             for ending in ("-wal", "-shm", ""):
                 Path(f"{server.database}{ending}").unlink(missing_ok=True)
-            _remember(server.model_copy(update=_KEEP_DATABASE), folder)
+            _keep_database(server, folder)
     raise not_started(program, folder)
 
 
@@ -211,6 +210,11 @@ def _spawn(program: Path, folder: Path, ports: dict[str, int]) -> Server:
         database_is_new=is_new,
     )
     return _remember(server, folder)
+
+
+def _keep_database(server: Server, folder: Path) -> Server:
+    """From now on, a start that fails leaves the database alone."""
+    return _remember(server.model_copy(update={"database_is_new": False}), folder)
 
 
 def _remember(server: Server, folder: Path) -> Server:
